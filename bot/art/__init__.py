@@ -1,0 +1,1 @@
+"""The pictures that the bot can show, and the search among them."""

@@ -1,0 +1,1 @@
+"""Chat that belongs to no platform: a message in, a reply out."""

@@ -1,0 +1,42 @@
+"""Viewers whom the bot ignores."""
+
+from collections import OrderedDict
+
+from bot.chat.viewer import Viewer
+from bot.storage.database import Database
+
+_REMEMBERED_VIEWERS = 5000
+
+
+class Blocks:
+    """Blocks go by user id. Moderators type names, so the latest askers are remembered by name."""
+
+    def __init__(self, database: Database) -> None:
+        self._blocked = database.table("blocked viewers", Viewer)
+        self._recent: OrderedDict[tuple[str, str], Viewer] = OrderedDict()
+
+    def note(self, viewer: Viewer) -> None:
+        key = (viewer.id.partition(":")[0], viewer.name.casefold())
+        self._recent[key] = viewer
+        self._recent.move_to_end(key)
+        if len(self._recent) > _REMEMBERED_VIEWERS:
+            self._recent.popitem(last=False)
+
+    def named(self, name: str, platform: str) -> Viewer | None:
+        """The latest asker or blocked viewer with this name; one on the moderator's own platform comes first."""
+        wanted = name.removeprefix("@").casefold()
+        known = [*reversed(self._recent.values()), *self.all()]
+        matches = [viewer for viewer in known if viewer.name.casefold() == wanted]
+        return min(matches, key=lambda viewer: not viewer.id.startswith(f"{platform}:"), default=None)
+
+    async def block(self, viewer: Viewer) -> None:
+        await self._blocked.put(viewer.id, viewer)
+
+    async def unblock(self, viewer_id: str) -> None:
+        await self._blocked.delete(viewer_id)
+
+    def all(self) -> list[Viewer]:
+        return list(self._blocked.values())
+
+    def __contains__(self, viewer: Viewer) -> bool:
+        return viewer.id in self._blocked

@@ -1,0 +1,56 @@
+"""What a command is given."""
+
+import asyncio
+from dataclasses import dataclass
+
+from bot.art.library import Library
+from bot.chat.blocks import Blocks
+from bot.chat.message import Link, Message, OnStream
+from bot.chat.registry import Registry
+from bot.errors import RefusalError
+from bot.pictures.fetch import Fetcher
+from bot.settings.file import SettingsFile
+from bot.stage.stage import Stage
+from bot.storage.home import Home
+from models.pictures.picture import Picture
+from models.vision import Vision
+
+
+@dataclass(frozen=True)
+class Services:
+    """The parts of a running bot that commands share."""
+
+    settings: SettingsFile
+    home: Home
+    commands: Registry
+    blocks: Blocks
+    vision: Vision
+    art: Library
+    fetcher: Fetcher
+    stage: Stage
+
+
+@dataclass(frozen=True)
+class Context:
+    message: Message
+    words: str
+    services: Services
+
+    async def picture(self) -> Picture:
+        """The picture that the viewer means."""
+        picture = await self.picture_if_any()
+        if picture is None:
+            raise RefusalError("I need a picture for that: attach one, or add a link to one.")
+        return picture
+
+    async def picture_if_any(self) -> Picture | None:
+        match await self.message.find_picture():
+            case bytes() as data:
+                pass
+            case Link(url):
+                data = await self.services.fetcher.fetch_picture(url)
+            case OnStream() if showing := self.services.stage.showing():
+                data = showing.data
+            case _:
+                return None
+        return await asyncio.to_thread(Picture.of, data)

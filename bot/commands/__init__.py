@@ -1,0 +1,1 @@
+"""A file a command. Every file here is found at start-up."""

@@ -1,0 +1,45 @@
+"""The log, on the console and in the home folder. Streamers show their screens, so no secret passes."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from logging.handlers import RotatingFileHandler
+
+from bot.storage.home import Home
+from bot.storage.secrets import Secrets
+
+_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class SafeFormatter(logging.Formatter):
+    def __init__(self, secrets: Secrets, layout: str = "%(message)s", date: str | None = None) -> None:
+        super().__init__(layout, date)
+        self._secrets = secrets
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = self._secrets.redact(super().format(record))
+        # A viewer's text can neither steer the terminal nor pass for a line of its own.
+        return _CONTROL_CHARACTERS.sub("?", text).replace("\n", "\n    ")
+
+
+@contextmanager
+def logging_to(home: Home, *, debug: bool, console_level: int = logging.INFO) -> Iterator[None]:
+    console = logging.StreamHandler(sys.stderr)
+    console.setFormatter(SafeFormatter(home.secrets, "%(asctime)s  %(message)s", "%H:%M:%S"))
+    console.setLevel(logging.DEBUG if debug else console_level)
+    file = RotatingFileHandler(home.path / "bot.log", maxBytes=2_000_000, backupCount=2, encoding="utf-8")
+    file.setFormatter(SafeFormatter(home.secrets, "%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    root = logging.getLogger()
+    root.setLevel(logging.DEBUG if debug else logging.WARNING)
+    for package in ("bot", "models"):
+        logging.getLogger(package).setLevel(logging.DEBUG if debug else logging.INFO)
+    for handler in (console, file):
+        root.addHandler(handler)
+    try:
+        yield
+    finally:
+        for handler in (console, file):
+            root.removeHandler(handler)
+            handler.close()

@@ -1,0 +1,1 @@
+"""Viewers' pictures: finding and fetching them."""

@@ -1,0 +1,1 @@
+"""What a streamer can set in config.toml."""

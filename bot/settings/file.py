@@ -1,0 +1,80 @@
+"""Reading config.toml, and changing it with its comments kept."""
+
+import asyncio
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from pydantic import JsonValue, ValidationError
+
+from bot.errors import SetupError
+from bot.settings.mistakes import explain_syntax, explain_values
+from bot.settings.schema import Settings
+from models.files import write_atomically
+
+
+class SettingsFile:
+    """Read `current` at each use, and a change applies at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self.current = self._check(self._read())
+        self._watchers: list[Callable[[Settings], None]] = []
+        self._saving = asyncio.Lock()
+
+    def watch(self, watcher: Callable[[Settings], None]) -> None:
+        """Call `watcher` on each change, for state that is built from settings. It may refuse with SetupError."""
+        self._watchers.append(watcher)
+
+    async def update(self, changes: Mapping[str, JsonValue]) -> None:
+        """Set dotted keys, such as "overlay.seconds"; None restores the default. A failure changes nothing."""
+        async with self._saving:
+            text = _edited(self._read(), changes)
+            before, after = self.current, self._check(text)
+            try:
+                self._apply(after)
+                await asyncio.to_thread(write_atomically, self.path.resolve(), text.encode())
+            except (SetupError, OSError):
+                self._apply(before)
+                raise
+
+    def _apply(self, settings: Settings) -> None:
+        self.current = settings
+        for watcher in self._watchers:
+            watcher(settings)
+
+    def _read(self) -> str:
+        try:
+            text = self.path.read_text(encoding="utf-8-sig")
+            tomllib.loads(text)
+        except FileNotFoundError:
+            return ""
+        except UnicodeDecodeError:
+            raise SetupError(f"{self.path} is not UTF-8. Choose UTF-8 as the encoding when you save it.") from None
+        except tomllib.TOMLDecodeError as error:
+            raise SetupError(f"{self.path}, {explain_syntax(error, text)}") from None
+        except OSError as error:
+            raise SetupError(f"{self.path} cannot be read: {error.strerror}.") from None
+        return text
+
+    def _check(self, text: str) -> Settings:
+        try:
+            return Settings.model_validate(tomllib.loads(text), context=self.path.parent)
+        except ValidationError as error:
+            raise SetupError(f"{self.path}: {explain_values(error)}") from None
+
+
+def _edited(text: str, changes: Mapping[str, JsonValue]) -> str:
+    import tomlkit  # slow to import, and most runs change nothing
+
+    document = tomlkit.parse(text)
+    for dotted, value in changes.items():
+        *tables, key = dotted.split(".")
+        table = document
+        for name in tables:
+            table = table.setdefault(name, tomlkit.table())
+        if value is None:
+            table.pop(key, None)
+        else:
+            table[key] = value
+    return document.as_string()

@@ -1,0 +1,26 @@
+"""All of config.toml."""
+
+from pydantic import Field
+
+from bot.settings.clipart import ClipartSettings
+from bot.settings.commands import CommandSettings
+from bot.settings.discord import DiscordSettings
+from bot.settings.models import ModelSettings
+from bot.settings.overlay import OverlaySettings
+from bot.settings.petswap import PetswapSettings
+from bot.settings.pictures import PictureSettings
+from bot.settings.section import Section
+from bot.settings.twitch import TwitchSettings
+from bot.settings.web import WebSettings
+
+
+class Settings(Section):
+    twitch: TwitchSettings = TwitchSettings()
+    discord: DiscordSettings = DiscordSettings()
+    clipart: ClipartSettings = ClipartSettings()
+    pictures: PictureSettings = PictureSettings()
+    petswap: PetswapSettings = PetswapSettings()
+    overlay: OverlaySettings = OverlaySettings()
+    models: ModelSettings = ModelSettings()
+    web: WebSettings = WebSettings()
+    commands: dict[str, CommandSettings] = Field(default_factory=dict)

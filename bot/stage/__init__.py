@@ -1,0 +1,1 @@
+"""What is on stream, and what waits to be."""

@@ -1,0 +1,1 @@
+"""The dashboard, the overlay and the API."""

@@ -1,0 +1,21 @@
+"""Failures whose text is a sentence that chat may read. It never quotes what a viewer sent."""
+
+
+class ModelsError(Exception):
+    """No answer can be given, for the reason in the text."""
+
+
+class PictureError(ModelsError):
+    """The bytes are no picture, or one past the limits."""
+
+
+class NotReadyError(ModelsError):
+    """The model is still downloading or loading, or could not be loaded."""
+
+
+class BusyError(ModelsError):
+    """The queue is full."""
+
+
+class WorkerError(ModelsError):
+    """The job killed or froze every worker that tried it."""

@@ -1,0 +1,1 @@
+"""Worker processes that every command and platform shares."""

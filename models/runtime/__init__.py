@@ -1,0 +1,1 @@
+"""Where a graph runs: the CPU or a GPU."""

@@ -1,0 +1,1 @@
+"""A module a question that can be asked of a picture, with its thresholds."""

@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from bot.storage.home import open_home
+from tests.needs import SHARED, need
+
+pytest_plugins = [f"tests.fixtures.{path.stem}" for path in sorted(Path(__file__).parent.glob("fixtures/*.py"))]
+
+
+@pytest.fixture(autouse=True)
+def no_real_secrets(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("CLIPARTBOT_") and name.endswith(("TOKEN", "KEY"))]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need(SHARED.is_dir(), f"the test pictures and samples are not at {SHARED}")
+    return SHARED
+
+
+@pytest.fixture
+def home(tmp_path):
+    with open_home(tmp_path / "home") as opened:
+        yield opened

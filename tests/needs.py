@@ -1,0 +1,22 @@
+"""Things that a user's machine may lack, and CI must have."""
+
+import asyncio
+import os
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+def need(present, reason):
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+async def until(condition, seconds=30):
+    """Wait for `condition()` to be true, and return its value. The limit only keeps a failure from hanging."""
+    async with asyncio.timeout(seconds):
+        while not (value := condition()):
+            await asyncio.sleep(0.01)
+    return value

@@ -1,0 +1,1 @@
+"""Makes and measures every trained file that the bot ships."""

@@ -3,6 +3,8 @@
 import asyncio
 from dataclasses import dataclass
 
+from models.vision import Vision
+
 from bot.art.library import Library
 from bot.chat.blocks import Blocks
 from bot.chat.message import Link, Message, OnStream
@@ -13,7 +15,6 @@ from bot.settings.file import SettingsFile
 from bot.stage.stage import Stage
 from bot.storage.home import Home
 from models.pictures.picture import Picture
-from models.vision import Vision
 
 
 @dataclass(frozen=True)

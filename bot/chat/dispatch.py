@@ -41,7 +41,7 @@ class Dispatcher:
         return command.suggest(self._services, typed) if command.suggest else []
 
     async def handle(self, message: Message) -> Reply | None:
-        """Answer a message. None means silence: it is no command of ours, its sender is blocked, or it was withdrawn."""
+        """Answer a message. None means silence: no command of ours, a blocked sender, or withdrawn work."""
         line = parse(message.text)
         command = self.commands.find(line.command) if line else None
         if line is None or command is None or message.viewer in self._services.blocks:

@@ -35,7 +35,7 @@ class Database:
         self._thread = ThreadPoolExecutor(1, "database")
 
     def table(self, kind: str, record: type[Record]) -> "Table[Record]":
-        """Load all records of one kind: dataclasses or pydantic models. Each kind has one owner, who calls this once."""
+        """Load all records of one kind: dataclasses or pydantic models. Only the one owner of a kind calls this."""
         adapter = TypeAdapter(record)
         query = "SELECT key, json FROM records WHERE kind = ? ORDER BY rowid"
         rows = self._thread.submit(lambda: self._connection.execute(query, (kind,)).fetchall()).result()

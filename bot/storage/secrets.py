@@ -36,7 +36,7 @@ class Secrets:
         return os.environ.get(_variable(name), "").strip() or self._saved.get(name)
 
     def set(self, **values: str | None) -> None:
-        """Save several secrets in one step; None forgets one. If the disk fails, they still serve until the bot stops."""
+        """Save several secrets in one step; None forgets one. If the disk fails, they serve until the bot stops."""
         with self._saving:
             self._retired.extend(self._saved[name] for name in values if name in self._saved)
             self._saved = {name: value.strip() for name, value in (self._saved | values).items() if value}

@@ -1,0 +1,95 @@
+"""Pictures that wait for a moderator."""
+
+import asyncio
+import itertools
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.errors import RefusalError
+from bot.settings.file import SettingsFile
+from bot.stage.act import Act
+from bot.stage.futures import resolve
+from bot.stage.outcome import Outcome
+
+MOST_HELD = 20
+
+
+@dataclass(frozen=True)
+class Verdict:
+    result: Literal["approved", "denied", "expired", "withdrawn"]
+    by: str | None = None  # the moderator's name
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """`act.picture` is the very picture that goes on stream if this is approved."""
+
+    number: int  # for moderators to type
+    act: Act
+    expires: float  # on the stage's clock
+    outcome: asyncio.Future[Outcome]
+    replaces: str | None = None  # the key of the safe picture that went ahead
+    key: str = field(default_factory=secrets.token_urlsafe)  # unlike the number, never met again after a restart
+    verdict: asyncio.Future[Verdict] = field(default_factory=asyncio.Future)
+
+
+class Approvals:
+    def __init__(self, settings: SettingsFile) -> None:
+        self._settings = settings
+        self.held: list[Request] = []
+        self._desks: list[Callable[[Request], None]] = []
+        # A number that was read before a restart is unlikely to name another picture after it.
+        self._numbers = itertools.count(10 + secrets.randbelow(800))
+
+    @property
+    def can_hold(self) -> bool:
+        hold = self._settings.current.approval.hold
+        return hold == "always" or (hold == "when watched" and bool(self._desks))
+
+    @contextmanager
+    def moderating(self, on_held: Callable[[Request], None]) -> Iterator[None]:
+        self._desks.append(on_held)
+        try:
+            yield
+        finally:
+            self._desks.remove(on_held)
+
+    def trusts(self, act: Act) -> bool:
+        # Whoever asks for art from an open site has not seen it, so their role counts for nothing.
+        approval = self._settings.current.approval
+        if act.source:
+            return act.source.casefold() in map(str.casefold, approval.trusted_sources)
+        return act.message.viewer.role in approval.trusted_roles
+
+    def hold(self, act: Act, now: float, replaces: str | None = None) -> Request:
+        if not self.can_hold:
+            raise RefusalError("That picture needs a moderator's approval, and nobody is moderating now.")
+        if len(self.held) >= MOST_HELD:
+            raise RefusalError("The moderators have their hands full. Please try again in a minute.")
+        expires = now + self._settings.current.approval.seconds
+        request = Request(next(self._numbers), act, expires, asyncio.Future(), replaces)
+        self.held.append(request)
+        for on_held in self._desks:
+            asyncio.get_running_loop().call_soon(on_held, request)
+        return request
+
+    def settle(self, request: Request, verdict: Verdict) -> None:
+        if request not in self.held:
+            raise RefusalError(f"Number {request.number} is no longer waiting.")
+        self.held.remove(request)
+        resolve(request.verdict, verdict)
+        if verdict.result != "approved":
+            resolve(request.outcome, Outcome(verdict.result))
+
+
+def numbered(held: Sequence[Request], typed: str) -> Request:
+    """The request that a moderator named. It is never guessed: the newest may be one that they have not seen."""
+    for request in held:
+        if str(request.number) == typed.removeprefix("#"):
+            return request
+    if not held:
+        raise RefusalError("No picture is waiting for approval.")
+    raise RefusalError(f"Add the number of a waiting picture: {', '.join(str(request.number) for request in held)}.")

@@ -1,0 +1,108 @@
+"""The names that the bot knows, each with the encoder's vector for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import TypeAdapter
+
+from models.arrays import Floats
+from models.encoder.weights import LOGIT_BIAS, LOGIT_SCALE
+from models.files import write_atomically
+from models.shipped import shipped
+
+_NAMES, _VECTORS = "names.json", "vectors.npz"
+_ARTICLES = ("a", "an", "the")
+
+
+class Kind(StrEnum):
+    ANIMAL = "animal"
+    PRIMATE = "primate"
+    CREATURE = "creature"
+    FOOD = "food"
+    PLANT = "plant"
+    OBJECT = "object"
+    GARMENT = "garment"
+    VEHICLE = "vehicle"
+    ROOM = "room"  # somewhere that one is in
+    PLACE = "place"  # somewhere that one is at
+    NATURE = "nature"
+    SCREEN = "screen"  # screenshots, documents, symbols and kinds of art
+    SCENE = "scene"  # people doing something
+    LIKENESS = "likeness"  # a person who fills the picture, is dressed up or is drawn
+
+
+@dataclass(frozen=True)
+class Entry:
+    phrase: str  # as a sentence has it: "a taco", "sushi"
+    kind: Kind
+    synonyms: tuple[str, ...] = ()
+    never_with_people: bool = False  # it would insult them, or hint at their faith, age, health or looks
+
+    @property
+    def name(self) -> str:
+        return without_article(self.phrase)
+
+
+def without_article(phrase: str) -> str:
+    first, _, rest = phrase.partition(" ")
+    return rest if rest and first in _ARTICLES else phrase
+
+
+def match_logits(texts: Floats, pictures: Floats) -> Floats:
+    """The encoder's own log-odds that each text describes each picture: pictures x texts."""
+    logits: Floats = pictures @ texts.T * np.float32(LOGIT_SCALE) + np.float32(LOGIT_BIAS)
+    return logits
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    entries: Sequence[Entry]
+    vectors: Floats
+    priors: Floats  # added to each name's logit
+    temperature: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        entries = TypeAdapter(list[Entry]).validate_json((folder / _NAMES).read_bytes())
+        with np.load(folder / _VECTORS) as arrays:
+            return cls(entries, arrays["vectors"].astype(np.float32), arrays["priors"], float(arrays["temperature"]))
+
+    def write(self, folder: Path) -> None:
+        write_atomically(folder / _NAMES, TypeAdapter(list[Entry]).dump_json(list(self.entries), exclude_defaults=True))
+        halves = self.vectors.astype(np.float16)
+        np.savez_compressed(folder / _VECTORS, vectors=halves, priors=self.priors, temperature=self.temperature)
+
+    def logits(self, pictures: Floats) -> Floats:
+        """Calibrated: their softmax is the chance that each name is the right one."""
+        return (match_logits(self.vectors, pictures) + self.priors) / np.float32(self.temperature)
+
+    def of_kind(self, *kinds: Kind) -> NDArray[np.bool_]:
+        masks = self._masks
+        return np.logical_or.reduce([masks[kind] for kind in kinds])
+
+    def index_of(self, words: str) -> int | None:
+        """The entry that has these words as its name or as a synonym."""
+        return self._indexes.get(without_article(words.casefold()))
+
+    @cached_property
+    def _masks(self) -> dict[Kind, NDArray[np.bool_]]:
+        return {kind: np.array([entry.kind is kind for entry in self.entries]) for kind in Kind}
+
+    @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {
+            words.casefold(): index
+            for index, entry in enumerate(self.entries)
+            for words in (entry.name, *entry.synonyms)
+        }
+
+
+@cache
+def shipped_vocabulary() -> Vocabulary:
+    return Vocabulary.read(shipped("vocabulary"))

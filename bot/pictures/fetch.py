@@ -1,0 +1,178 @@
+"""Downloading from other people's servers: only allowed hosts, and at a bounded cost whatever they do."""
+
+import asyncio
+import io
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Self
+
+import aiohttp
+from aiohttp.abc import AbstractResolver
+from yarl import URL
+
+from bot.errors import RefusalError
+from bot.pictures.hosts import PICTURE_HOSTS, SOME_THAT_WORK, PrivateAddressError, PublicResolver, may_contact
+from bot.pictures.in_flight import BytesInFlight
+from bot.pictures.share_pages import PAGE_BYTES, advertised_picture, direct_link
+from bot.settings.file import SettingsFile
+from models.errors import PictureError
+from models.pictures.limits import MAX_BYTES, TOO_MANY_BYTES
+from models.pictures.signatures import HEAD_BYTES, format_of, is_markup
+
+DOWNLOAD_SECONDS = 15  # for a link in all: look-ups, redirects, a share page and its picture
+MAX_REDIRECTS = 5
+
+_REDIRECTS = (301, 302, 303, 307, 308)
+_NO_PICTURE = "There is no picture on that page; link to the picture itself."
+
+
+class FetchError(RefusalError):
+    """A download failed. `status` is the server's, if it answered with an error; `retry_after` is in seconds."""
+
+    def __init__(self, cause: str, status: int | None = None, retry_after: float | None = None) -> None:
+        super().__init__(cause)
+        self.status = status
+        self.retry_after = retry_after
+
+
+class Fetcher:
+    """An async context manager that owns the connections."""
+
+    def __init__(
+        self, settings: SettingsFile, *, resolver: AbstractResolver | None = None, seconds: float = DOWNLOAD_SECONDS
+    ) -> None:
+        self._settings = settings
+        self._resolver = resolver
+        self._seconds = seconds
+        self._product = f"ClipArtBot/{version('clipartbot')}"
+        self.in_flight = BytesInFlight()
+
+    async def __aenter__(self) -> Self:
+        resolver = PublicResolver(self._resolver or aiohttp.ThreadedResolver(), self._listed)
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(resolver=resolver, use_dns_cache=False),
+            cookie_jar=aiohttp.DummyCookieJar(),
+        )
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._session.close()
+
+    def allows(self, url: str) -> bool:
+        """Whether a viewer's link is on a host that may be contacted."""
+        try:
+            return may_contact(direct_link(URL(url)), PICTURE_HOSTS, self._listed())
+        except ValueError:
+            return False
+
+    async def fetch_picture(self, url: str) -> bytes:
+        """The picture at a viewer's link, or the one that the page there offers."""
+        async with self._bounded() as claim:
+            body, found_at = await self._picture_or_page(direct_link(URL(url)), claim)
+            if is_markup(body):
+                offered = await asyncio.to_thread(advertised_picture, body)
+                if offered is None:
+                    raise FetchError(_NO_PICTURE)
+                body, _ = await self._picture_or_page(found_at.join(URL(offered)), claim)
+            if is_markup(body):
+                raise FetchError(_NO_PICTURE)
+            return body
+
+    async def fetch(self, url: str, *, hosts: Collection[str], headers: Mapping[str, str] | None = None) -> bytes:
+        """Any kind of body, from one of `hosts` ("example.com", "*.example.com") or a host in the settings."""
+        async with self._bounded() as claim, self._get(URL(url), hosts, headers or {}) as response:
+            return await _read_rest(response, b"", claim)
+
+    def _listed(self) -> Collection[str]:
+        return self._settings.current.pictures.hosts
+
+    def _user_agent(self) -> str:
+        settings = self._settings.current
+        channel = settings.twitch.channel and str(URL("https://www.twitch.tv") / settings.twitch.channel)
+        return f"{self._product} ({settings.pictures.contact or channel or 'a chat bot on a home computer'})"
+
+    @asynccontextmanager
+    async def _bounded(self) -> AsyncIterator[Callable[[int], None]]:
+        """Limit time and bytes, and explain each failure. The library's errors hold the address, and so any key."""
+        try:
+            async with asyncio.timeout(self._seconds):
+                with self.in_flight.share() as claim:
+                    yield claim
+        except TimeoutError:
+            raise FetchError(f"That link is too slow: the limit is {self._seconds:g} seconds.") from None
+        except PictureError as error:
+            raise FetchError(str(error)) from None
+        except aiohttp.ClientConnectorError as error:
+            if isinstance(error.os_error, PrivateAddressError):
+                raise FetchError("That link leads to a private address, so I won't open it.") from None
+            raise FetchError("I can't reach the site of that link.") from None
+        except ValueError:
+            raise FetchError("That link is not a valid web address.") from None
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError):
+            raise FetchError("The download from that link broke off.") from None
+
+    @asynccontextmanager
+    async def _get(
+        self, url: URL, hosts: Collection[str], headers: Mapping[str, str]
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        """A successful response, with the host checked before each hop."""
+        for _ in range(MAX_REDIRECTS + 1):
+            if not may_contact(url, hosts, self._listed()):
+                raise FetchError(f"I only open links from big picture sites, such as {SOME_THAT_WORK}.")
+            sent = {"User-Agent": self._user_agent(), **headers}
+            async with self._session.get(url, headers=sent, allow_redirects=False) as response:
+                if response.status not in _REDIRECTS or "Location" not in response.headers:
+                    _check_status(response)
+                    yield response
+                    return
+                target = url.join(URL(response.headers["Location"]))
+            if (target.scheme, target.authority) != (url.scheme, url.authority):
+                headers = {}  # they may hold a key
+            url = target
+        raise FetchError("That link redirects too many times.")
+
+    async def _picture_or_page(self, url: URL, claim: Callable[[int], None]) -> tuple[bytes, URL]:
+        """The first bytes decide: all of a picture, the top of a page, and no more of anything else."""
+        async with self._get(url, PICTURE_HOSTS, {}) as response:
+            head = await _read_up_to(response, HEAD_BYTES)
+            if is_markup(head):
+                claim(PAGE_BYTES)
+                return head + await _read_up_to(response, PAGE_BYTES), response.url
+            format_of(head)
+            return await _read_rest(response, head, claim), response.url
+
+
+def check_size(size: int) -> None:
+    """Refuse a file of `size` bytes if that is past the limit."""
+    if size > MAX_BYTES:
+        raise FetchError(TOO_MANY_BYTES)
+
+
+def _check_status(response: aiohttp.ClientResponse) -> None:
+    if response.status == 200:
+        return
+    wait = response.headers.get("Retry-After", "")
+    cause = "leads nowhere, or has expired" if response.status in (404, 410) else "was turned down by its site"
+    raise FetchError(
+        f"That link {cause} (error {response.status}).", response.status, float(wait) if wait.isdecimal() else None
+    )
+
+
+async def _read_up_to(response: aiohttp.ClientResponse, count: int) -> bytes:
+    try:
+        return await response.content.readexactly(count)
+    except asyncio.IncompleteReadError as shorter:
+        return shorter.partial
+
+
+async def _read_rest(response: aiohttp.ClientResponse, head: bytes, claim: Callable[[int], None]) -> bytes:
+    """Bytes are counted as they arrive and after unpacking, since the declared length may be a lie."""
+    check_size(response.content_length or 0)
+    with io.BytesIO() as body:
+        body.write(head)
+        async for chunk in response.content.iter_any():
+            check_size(body.tell() + len(chunk))
+            claim(len(chunk))
+            body.write(chunk)
+        return body.getvalue()

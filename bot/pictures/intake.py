@@ -1,0 +1,19 @@
+"""The first step for every viewer's picture, whether it was uploaded, linked or read from a file."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.pictures.fetch import check_size
+from bot.pictures.in_flight import BytesInFlight
+from models.pictures.picture import Picture
+from models.pictures.render import working_copy
+from models.pool.workers import Workers
+
+
+async def take_in(data: bytes, workers: Workers, in_flight: BytesInFlight) -> Picture:
+    """Refuse what is past the limits, and shrink a large picture once for all the steps that follow."""
+    check_size(len(data))
+    with in_flight.share() as claim:
+        claim(len(data))
+        picture, smaller = await asyncio.gather(asyncio.to_thread(Picture.of, data), workers.decode(working_copy, data))
+    return replace(picture, data=smaller) if smaller else picture

@@ -1,0 +1,146 @@
+"""Decoding an opened picture's frames: upright, in sRGB, and no larger than the job needs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import ceil
+from typing import TypeAlias
+
+from PIL import ExifTags, Image, ImageStat
+
+from models.pictures.colours import eight_bit, in_srgb, is_opaque, on_ground
+from models.pictures.formats import Source
+from models.pictures.limits import check_extent
+
+Size: TypeAlias = tuple[int, int]
+
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_STRIP_PIXELS = 2_000_000
+_TELLING_CONTRAST = 32  # the deviation of grey levels; a blank frame has 0 and a photo about 60
+_CLEARLY_MORE = 1.25
+_SMALL_SUBJECT = 0.25  # of the canvas
+
+
+@dataclass(frozen=True)
+class Frame:
+    image: Image.Image  # RGB or RGBA
+    milliseconds: int
+
+
+def decode_frames(source: Source, least: Size, indexes: Iterable[int]) -> Iterator[Frame]:
+    """The frames at rising `indexes`, shrunk by a whole factor to no less than `least`."""
+    image = source.image
+    profile = image.info.get("icc_profile")
+    image.draft(None, least)  # a JPEG decodes straight to a half, a quarter or an eighth
+    for index in indexes:
+        if source.frames > 1:
+            _advance(source, index)
+        image.load()
+        frame = _reduced(image, least)
+        if source.end_added and _ends_in_grey(frame):
+            raise EOFError("the picture data stops early")
+        frame = in_srgb(frame, profile)
+        turn = _turn(image)
+        yield Frame(frame if turn is None else frame.transpose(turn), _milliseconds(image))
+
+
+def telling_frame(source: Source, least: Size) -> Image.Image:
+    """What the picture is of: its first frame that is not blank or fading in, without an empty border."""
+    frames = (frame.image for frame in decode_frames(source, least, spread(source.frames, 12, first=2)))
+    return _trimmed(next(frames) if source.frames == 1 else most_telling(frames))
+
+
+def most_telling(images: Iterable[Image.Image]) -> Image.Image:
+    rest = iter(images)
+    best = next(rest)
+    best_contrast = _contrast(best)
+    while best_contrast < _TELLING_CONTRAST and (image := next(rest, None)):
+        if (contrast := _contrast(image)) > _CLEARLY_MORE * best_contrast:
+            best, best_contrast = image, contrast
+    return best
+
+
+def spread(total: int, count: int, first: int = 1) -> list[int]:
+    """The `first` indexes of `total`, and `count` that are evenly spaced from the first to the last."""
+    even = (round(step * (total - 1) / max(count - 1, 1)) for step in range(count))
+    return sorted({*range(min(first, total)), *even})
+
+
+def scaled(size: Size, factor: float) -> Size:
+    """`size` times `factor`, but never larger and never empty."""
+    factor = min(factor, 1)
+    return max(round(size[0] * factor), 1), max(round(size[1] * factor), 1)
+
+
+def within(size: Size, side: int) -> Size:
+    return scaled(size, side / max(size))
+
+
+def shrunk(image: Image.Image, side: int) -> Image.Image:
+    """A copy whose longest side is at most `side`, with no metadata."""
+    copy = image.resize(within(image.size, side), Image.Resampling.BICUBIC)
+    copy.info.clear()
+    return copy
+
+
+def _advance(source: Source, index: int) -> None:
+    # One frame at a time, since any frame of a GIF may enlarge the canvas.
+    for step in range(source.image.tell() + 1, index + 1):
+        source.image.seek(step)
+        check_extent(source.image.size, source.frames)
+
+
+def _reduced(image: Image.Image, least: Size) -> Image.Image:
+    """Convert and shrink a strip at a time, so that a huge picture is never in memory twice."""
+    factor = min(image.width // least[0], image.height // least[1])
+    if factor < 2:
+        return eight_bit(image.copy())
+    rows = factor * max(_STRIP_PIXELS // (image.width * factor), 1)
+    mode = eight_bit(image.crop((0, 0, 1, 1))).mode
+    small = Image.new(mode, (ceil(image.width / factor), ceil(image.height / factor)))
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        small.paste(eight_bit(strip).reduce(factor), (0, top // factor))
+    return small
+
+
+def _ends_in_grey(image: Image.Image) -> bool:
+    """The JPEG decoder fills what is missing with middle grey."""
+    last_tenth = image.crop((0, image.height * 9 // 10, image.width, image.height))
+    return last_tenth.convert("L").getextrema() == (128, 128)
+
+
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    """Ask after loading: by then the TIFF and HEIC decoders have turned the picture and dropped the tag."""
+    image.info.pop("xmp", None)  # Pillow would take a stale orientation from it, which viewers ignore
+    try:
+        return _UPRIGHT.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except Exception:  # broken metadata, in any of its many ways, is no reason to refuse a good picture
+        return None
+
+
+def _milliseconds(image: Image.Image) -> int:
+    duration = round(image.info.get("duration", 0))
+    return duration if duration > 10 else 100  # as browsers play it
+
+
+def _contrast(image: Image.Image) -> float:
+    return ImageStat.Stat(on_ground(image.resize((64, 64), Image.Resampling.NEAREST)).convert("L")).stddev[0]
+
+
+def _trimmed(image: Image.Image) -> Image.Image:
+    """Drop a clear border that frames a photo or dwarfs its subject. A drawing keeps its usual margin."""
+    box = image.getbbox() if image.mode == "RGBA" else None
+    if box is None:
+        return image
+    subject = image.crop(box)
+    if is_opaque(subject):
+        return subject.convert("RGB")
+    return subject if subject.width * subject.height < _SMALL_SUBJECT * image.width * image.height else image

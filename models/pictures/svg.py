@@ -1,0 +1,54 @@
+"""Drawing SVG with no way for it to reach a file or the network."""
+
+import base64
+import re
+from xml.etree import ElementTree
+
+import resvg_py
+
+from models.errors import PictureError
+from models.pictures.font import FAMILY, font_path
+from models.pictures.limits import MAX_SVG_BYTES
+from models.pictures.picture import Rendered
+from models.pictures.render import render
+
+_FRAGMENT = re.compile(r"#[^/\\]*")  # resvg tries an unknown target as a path, so it must not be able to climb
+_EMBEDDED = re.compile(r"data:[^,]*;base64,(.*)", re.DOTALL)
+
+
+def draw_svg(svg: bytes, side: int = 800) -> Rendered:
+    """The drawing as a PNG whose longest side is `side`, with its transparency."""
+    if len(svg) > MAX_SVG_BYTES:
+        raise PictureError(f"That drawing is too big: the limit is {MAX_SVG_BYTES // 10**6} MB.")
+    try:
+        return Rendered(_draw(_sealed(svg, side), side), "png")
+    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
+        raise PictureError("That SVG drawing is damaged.") from error
+
+
+def _sealed(svg: bytes, side: int) -> ElementTree.Element:
+    """The document with entities spelled out, and no reference left to anything outside it."""
+    root = ElementTree.fromstring(svg)
+    for element in root.iter():
+        for name in [name for name in element.attrib if name.rpartition("}")[2] == "href"]:
+            target = element.attrib.pop(name).strip()
+            if _FRAGMENT.fullmatch(target):
+                element.set("href", target)
+            elif embedded := _EMBEDDED.fullmatch(target):
+                picture = render(base64.b64decode(embedded[1]), 2 * side)  # the limits hold for these too
+                element.set("href", f"data:image/{picture.format};base64,{base64.b64encode(picture.data).decode()}")
+    return root
+
+
+def _draw(root: ElementTree.Element, side: int) -> bytes:
+    has_text = root.find(".//{*}text") is not None
+    return resvg_py.svg_to_bytes(
+        svg_string=ElementTree.tostring(root, encoding="unicode"),
+        width=side,
+        height=side,
+        dpi=96,
+        skip_system_fonts=True,
+        font_files=[font_path()] if has_text else None,
+        font_family=FAMILY,
+        serif_family=FAMILY,  # what resvg falls back on for any family that it lacks
+    )

@@ -1,0 +1,51 @@
+"""Everything that the library holds, and which of it may be shown."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+
+from bot.art.emoji_art import EmojiArt
+from bot.art.hidden import Hidden
+from bot.art.piece import Collection, Piece
+from bot.art.shelf import Shelf
+
+
+class Catalogue:
+    """Shelves are built in threads and swapped in whole, so a search never sees half of one."""
+
+    def __init__(self, hidden: Hidden) -> None:
+        self.hidden = hidden
+        self.shelves: dict[Collection, Shelf] = {}
+
+    async def emoji(self) -> EmojiArt:
+        """The built-in art, which the first caller loads."""
+        art = await asyncio.shield(self._emoji)
+        self.shelves["emoji"] = art.shelf
+        return art
+
+    async def translations(self) -> dict[str, str]:
+        await self.emoji()
+        return await asyncio.shield(self._translations)
+
+    async def stock(self, collection: Collection, pieces: Iterable[Piece]) -> None:
+        self.shelves[collection] = await asyncio.to_thread(Shelf, pieces)
+
+    def gather(self, look: Callable[[Shelf], set[Piece]]) -> set[Piece]:
+        return set().union(*map(look, self.shelves.values()))
+
+    def get(self, piece_id: str) -> Piece | None:
+        return next((shelf.pieces[piece_id] for shelf in self.shelves.values() if piece_id in shelf.pieces), None)
+
+    def shows(self, piece: Piece) -> bool:
+        return piece not in self.hidden
+
+    def __iter__(self) -> Iterator[Piece]:
+        return (piece for shelf in list(self.shelves.values()) for piece in shelf.pieces.values())
+
+    @cached_property
+    def _emoji(self) -> asyncio.Task[EmojiArt]:
+        return asyncio.create_task(asyncio.to_thread(EmojiArt))
+
+    @cached_property
+    def _translations(self) -> asyncio.Task[dict[str, str]]:
+        return asyncio.create_task(asyncio.to_thread(self._emoji.result().translations))

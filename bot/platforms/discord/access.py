@@ -1,0 +1,56 @@
+"""What a Discord user and channel are to the chat core: the role, the room, and whether it feeds the stream."""
+
+import discord
+
+from bot.chat.command import Command
+from bot.chat.viewer import STREAM_ROOM, Place, Role, Viewer
+from bot.platforms.discord.parts import Parts
+from bot.platforms.discord.request import Request
+
+
+def moderates(permissions: discord.Permissions) -> bool:
+    return permissions.manage_messages or permissions.manage_guild
+
+
+def owns_bot(client: discord.Client, user: discord.abc.Snowflake) -> bool:
+    application = client.application
+    if application is None:
+        return False
+    return user.id == (application.team.owner_id if application.team else application.owner.id)
+
+
+def viewer_of(request: Request) -> Viewer:
+    """A role holds where it was earned, and the stream heeds only its own channel, so no other server can steer it."""
+    user = request.user
+    if owns_bot(request.client, user):
+        role = Role.BROADCASTER
+    elif not (request.bot_is_member and isinstance(user, discord.Member)):
+        role = Role.VIEWER
+    elif moderates(request.user_permissions):
+        role = Role.MODERATOR
+    else:
+        role = Role.SUBSCRIBER if user.premium_since else Role.VIEWER
+    # The user name, since a display name can be changed at will to pass for somebody else.
+    return Viewer(f"discord:{user.id}", user.name, role)
+
+
+def feeds_stream(parts: Parts, request: Request) -> bool:
+    return str(request.channel_id) == parts.settings.current.discord.stream_channel
+
+
+def place_of(parts: Parts, request: Request) -> Place:
+    on_stream = feeds_stream(parts, request)
+    return Place(
+        "discord",
+        room=STREAM_ROOM if on_stream else f"discord:{request.server_id or request.channel_id}",
+        on_stream=on_stream,
+        shows_pictures=True,
+        open_sources=parts.servers.choices(request.server_id).open_sources,
+    )
+
+
+def is_switched_on(parts: Parts, request: Request, command: Command) -> bool:
+    """Whether the server's managers allow this here. The stream's channel and its controls are the streamer's."""
+    choices = parts.servers.choices(request.server_id)
+    listens = feeds_stream(parts, request) or choices.listens_in(request.channel_id, request.parent_id)
+    return listens and (command.controls_stream or command.name not in choices.commands_off)

@@ -1,0 +1,140 @@
+"""From a request to its answers, and taking them back."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import discord
+
+from bot.chat.command import Command
+from bot.chat.cooldowns import Cooldowns
+from bot.chat.message import Message, Reply
+from bot.chat.parse import PREFIX
+from bot.chat.viewer import Role
+from bot.platforms.discord import access, markup
+from bot.platforms.discord.buttons import buttons_for, whisper
+from bot.platforms.discord.compose import Allowance, Answer, compose
+from bot.platforms.discord.delivery import Delivery
+from bot.platforms.discord.finder import Finder, pictures_among
+from bot.platforms.discord.parts import Parts
+from bot.platforms.discord.request import Request
+from bot.platforms.discord.trails import Trail
+
+# Where the bot is only somebody's own app, Discord allows five answers to an interaction.
+MOST_PICTURES = 4
+# Of the 3 s that Discord gives. A refusal that comes this soon is shown to the asker alone.
+QUICK_REFUSAL_SECONDS = 0.2
+_SECONDS_BETWEEN_PRESSES = 2
+_SWITCHED_OFF = "That command is switched off here."
+_FEEDS_STREAM = "This channel feeds the stream."
+_TOO_MANY = f"I look at the first {MOST_PICTURES} pictures of a message."
+_USE_SLASH = f"Here, start a command with / or with my name instead of {PREFIX}."
+
+
+@dataclass(frozen=True)
+class _Result:
+    answer: Answer
+    looked: bool  # False if it was refused before any picture mattered, as for a cooldown
+
+
+class Answering:
+    def __init__(self, client: discord.Client, parts: Parts) -> None:
+        self._parts = parts
+        self._delivery = Delivery(client)
+        self._presses = Cooldowns()
+
+    async def answer(self, request: Request, name: str, *, skips_cooldown: bool = False) -> None:
+        origin, command = request.origin, self._parts.dispatcher.commands.find(name)
+        if command is None or not access.is_switched_on(self._parts, request, command):
+            if isinstance(origin, discord.Interaction):
+                await whisper(origin, _SWITCHED_OFF)
+            return
+        pictures = pictures_among(request.attachments) if command.takes_picture else []
+        first = asyncio.create_task(self._run(request, command, pictures[0] if pictures else None, skips_cooldown))
+        try:
+            if isinstance(origin, discord.Interaction) and not await _acknowledge(origin, first):
+                return
+            result = await first
+        finally:
+            first.cancel()
+        if result is None:
+            if isinstance(origin, discord.Interaction):
+                await origin.delete_original_response()
+            return
+        notes = (*result.answer.notes, _TOO_MANY) if len(pictures) > MOST_PICTURES else result.answer.notes
+        await self._send(request, replace(result.answer, notes=notes))
+        for picture in pictures[1:MOST_PICTURES] if result.looked else ():
+            if further := await self._run(request, command, picture, skips_cooldown=True):
+                await self._send(request, further.answer)
+
+    async def another(self, interaction: discord.Interaction, name: str, words: str) -> None:
+        """Away from the stream the button is for leafing through art, so a short pause stands in for the cooldown."""
+        if self._presses.start(interaction.user.id, _SECONDS_BETWEEN_PRESSES):
+            await whisper(interaction, "One moment, please.")
+            return
+        request = Request.picked(self._parts.trails, interaction, words)
+        await self.answer(request, name, skips_cooldown=not access.feeds_stream(self._parts, request))
+
+    async def deleted(self, message_ids: Collection[int]) -> None:
+        """A deleted answer takes its picture off the stream; a deleted command or picture takes the answer too."""
+        self._withdraw_work(self._parts.trails.answered_by(message_ids))
+        await self.take_back(self._parts.trails.standing_on(message_ids))
+
+    async def take_back(self, trails: Sequence[Trail]) -> None:
+        for trail in trails:
+            trail.withdrawn = True
+        self._withdraw_work(trails)
+        for trail in trails:
+            await self._delivery.delete_answers(trail)
+
+    def _withdraw_work(self, trails: Sequence[Trail]) -> None:
+        if ids := {trail.id for trail in trails}:
+            self._parts.dispatcher.withdraw(lambda message: message.id in ids)
+
+    async def _run(
+        self, request: Request, command: Command, picture: discord.Attachment | None, skips_cooldown: bool
+    ) -> _Result | None:
+        if command.takes_picture:
+            words = markup.without_pictures(request.words)
+        else:
+            words = await markup.spelled_out(request.client, request.words)
+        if request.trail.withdrawn:
+            return None
+        finder, place = Finder(request, picture, self._parts.allows_link), access.place_of(self._parts, request)
+        text, viewer = f"{PREFIX}{command.name} {words}", access.viewer_of(request)
+        reply = await self._parts.dispatcher.handle(
+            Message(request.trail.id, text, viewer, place, finder.find, skips_cooldown)
+        )
+        if reply is None:
+            return None
+        buttons = buttons_for(command, words, request.user.id) if reply.ok else []
+        notes = _notes(request, command, reply, finder.hint, place.on_stream)
+        return _Result(Answer(reply, finder.spoiler, notes, buttons), finder.was_asked)
+
+    async def _send(self, request: Request, answer: Answer) -> None:
+        await self._delivery.send(request, answer, urgent=access.viewer_of(request).role.at_least(Role.MODERATOR))
+
+
+async def _acknowledge(interaction: discord.Interaction, first: asyncio.Task[_Result | None]) -> bool:
+    """Meet Discord's deadline. False means that the interaction has had its whole answer."""
+    await asyncio.wait([first], timeout=QUICK_REFUSAL_SECONDS)
+    if first.done():
+        result = first.result()
+        if result is None:
+            await whisper(interaction, "I cannot answer that.")
+            return False
+        if not (result.answer.reply.ok or result.looked):
+            await whisper(interaction, compose(result.answer, Allowance())["content"])
+            return False
+    await interaction.response.defer(thinking=True)
+    return True
+
+
+def _notes(request: Request, command: Command, reply: Reply, hint: str | None, on_stream: bool) -> tuple[str, ...]:
+    prefix_is_dead = request.server_id is not None and not request.client.intents.message_content
+    notes = (
+        None if reply.ok else hint,
+        _FEEDS_STREAM if on_stream and reply.ok else None,
+        _USE_SLASH if prefix_is_dead and command.name == "help" else None,
+    )
+    return tuple(note for note in notes if note)

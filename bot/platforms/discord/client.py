@@ -1,0 +1,157 @@
+"""One session with Discord: its events, and a watch on whether it is still alive."""
+
+import asyncio
+import sys
+import time
+from collections.abc import Callable
+
+import discord
+
+from bot.chat.parse import parse
+from bot.platforms.discord import markup
+from bot.platforms.discord.answering import Answering
+from bot.platforms.discord.approvals import APPROVE, DENY, ApprovalDesk
+from bot.platforms.discord.buttons import ANOTHER, DELETE, delete_answer
+from bot.platforms.discord.delivery import log_failure
+from bot.platforms.discord.parts import Parts
+from bot.platforms.discord.request import Request
+from bot.platforms.discord.tree import Tree
+from bot.platforms.platform import Status
+
+# Discord asks for a heartbeat every 41 s, too seldom to notice a deaf socket soon.
+HEARTBEAT_SECONDS = 5.0
+SILENCE_SECONDS = 16.0
+# How long discord.py may try to connect or resume. Its own waits would grow to a quarter of an hour.
+PATIENCE_SECONDS = 10.0
+SERVER_LIST_SECONDS = 2.0
+
+_NO_CONTENT = (
+    "Slash commands and @mentions work. For !commands, switch on Message Content Intent in the developer portal, "
+    "under Bot, and start ClipArtBot again."
+)
+
+
+class Client(discord.Client):
+    def __init__(self, parts: Parts, report: Callable[[Status], None], *, reads_content: bool) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, messages=True, message_content=reads_content),
+            allowed_mentions=discord.AllowedMentions.none(),
+            heartbeat_timeout=SILENCE_SECONDS,
+            guild_ready_timeout=SERVER_LIST_SECONDS,
+        )
+        self._parts, self._report = parts, report
+        self._answering = Answering(self, parts)
+        self._desk = ApprovalDesk(self, parts)
+        self._tree = Tree(self, parts, self._answering)
+        self._down_since: float | None = None
+        self.opened_session = False
+
+    async def serve(self, token: str) -> None:
+        """Run until the session is lost."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            await self.login(token)
+        flags = self.application_flags
+        if self.intents.message_content and not (
+            flags.gateway_message_content or flags.gateway_message_content_limited
+        ):
+            raise discord.PrivilegedIntentsRequired(None)
+        self._down_since = time.monotonic()
+        jobs = (self._listen(), self._watch(), self._tree.keep_in_step(), self._moderate())
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            ended.pop().result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _listen(self) -> None:
+        try:
+            await self.connect()
+        except AttributeError:
+            if self.ws is not None:  # discord.py reads the socket that it never got when the first dial fails
+                raise
+
+    async def _watch(self) -> None:
+        while self._down_since is None or time.monotonic() - self._down_since < PATIENCE_SECONDS:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            if self._down_since is None and (keep_alive := self.ws._keep_alive):
+                await self.ws.send_heartbeat(keep_alive.beat())
+                await self.on_ready()  # servers, permissions and settings change
+
+    async def _moderate(self) -> None:
+        await self.wait_until_ready()
+        await self._desk.run()
+
+    async def on_connect(self) -> None:
+        self.opened_session, self._down_since = True, None
+
+    async def on_resumed(self) -> None:
+        self._down_since = None
+        await self.on_ready()
+
+    async def on_disconnect(self) -> None:
+        self._down_since = self._down_since or time.monotonic()
+        self._report(Status("connecting", "Connecting again."))
+
+    async def on_ready(self) -> None:
+        if self.is_ready() and self.user and self._down_since is None:
+            sentences = (f"Connected as {self.user.name}.", *self._things_to_mend())
+            self._report(Status("connected", " ".join(filter(None, sentences)), self._invitation()))
+
+    async def on_message(self, message: discord.Message) -> None:
+        if message.author.bot or message.is_system() or self.user is None:
+            return
+        text = markup.command_line(message.content, self.user.id)
+        if (line := parse(text)) and self._parts.dispatcher.commands.find(line.command):
+            request = Request.typed(self, self._parts.trails, message, markup.after_the_name(text))
+            await self._answering.answer(request, line.command)
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type is not discord.InteractionType.component or not interaction.data:
+            return
+        action, _, rest = str(interaction.data.get("custom_id")).partition(":")
+        if action == ANOTHER:
+            name, _, words = rest.partition(":")
+            await self._answering.another(interaction, name, words)
+        elif action == DELETE:
+            await delete_answer(interaction, asker_id=rest)
+        elif action in (APPROVE, DENY):
+            await self._desk.pressed(interaction, action, key=rest)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        await self._answering.deleted({event.message_id})
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        await self._answering.deleted(event.message_ids)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        """An edit never runs a command, but it may take a picture away."""
+        remaining = {attachment.id for attachment in event.message.attachments}
+        await self._answering.take_back(self._parts.trails.missing_a_picture(event.message_id, remaining))
+
+    async def on_error(self, event_method: str, /, *args: object, **kwargs: object) -> None:
+        if error := sys.exception():
+            log_failure(error)
+
+    def _things_to_mend(self) -> tuple[str | None, ...]:
+        stream_channel = self._parts.settings.current.discord.stream_channel
+        is_lost = stream_channel and self.get_channel(int(stream_channel)) is None
+        return (
+            None if self.guilds else f"Invite it to your server: {self._invitation()}",
+            None if self.intents.message_content else _NO_CONTENT,
+            "discord.stream_channel is not a channel in one of the bot's servers." if is_lost else None,
+            self._desk.problem(),
+        )
+
+    def _invitation(self) -> str:
+        permissions = discord.Permissions(
+            view_channel=True,
+            send_messages=True,
+            send_messages_in_threads=True,
+            embed_links=True,
+            attach_files=True,
+            read_message_history=True,
+        )
+        return discord.utils.oauth_url(self.application_id or 0, permissions=permissions)

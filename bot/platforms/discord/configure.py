@@ -1,0 +1,110 @@
+"""/settings: a server's managers choose for their server, and the bot's owner for the stream."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import discord
+from discord import app_commands
+
+from bot.chat.parse import PREFIX
+from bot.errors import SetupError
+from bot.platforms.discord.access import owns_bot
+from bot.platforms.discord.buttons import whisper
+from bot.platforms.discord.compose import clipped
+from bot.platforms.discord.parts import Parts
+from bot.platforms.discord.servers import Choices
+from bot.platforms.discord.slash import completions
+
+_MESSAGE_LIMIT = 2000
+
+
+@app_commands.guild_only()
+@app_commands.guild_install()
+@app_commands.default_permissions(manage_guild=True)
+class SettingsCommands(app_commands.Group, name="settings", description="Choose where and how the bot answers."):
+    def __init__(self, parts: Parts) -> None:
+        super().__init__()
+        self._parts = parts
+
+    async def interaction_check(self, interaction: discord.Interaction) -> bool:
+        # A server can offer any command to anybody, so Discord's own check is not enough.
+        if interaction.permissions.manage_guild:
+            return True
+        await whisper(interaction, "These settings need the Manage Server permission.")
+        return False
+
+    @app_commands.command(description="Show this server's settings.")
+    async def show(self, interaction: discord.Interaction) -> None:
+        await whisper(interaction, _summary(self._parts.servers.choices(interaction.guild_id)))
+
+    @app_commands.command(description="Choose the channels in which the bot answers.")
+    @app_commands.describe(on="Whether it answers there", channel="Leave this out to set all channels at once")
+    async def channels(
+        self,
+        interaction: discord.Interaction,
+        on: bool,
+        channel: app_commands.AppCommandChannel | app_commands.AppCommandThread | None = None,
+    ) -> None:
+        if channel is None:
+            await self._change(interaction, lambda old: replace(old, every_channel=on, channels={}))
+        else:
+            await self._change(interaction, lambda old: replace(old, channels=old.channels | {channel.id: on}))
+
+    @app_commands.command(description="Switch a command on or off in this server.")
+    @app_commands.describe(name="The command", on="Whether the bot answers it")
+    async def commands(self, interaction: discord.Interaction, name: str, on: bool) -> None:
+        command = self._parts.dispatcher.commands.find(name.removeprefix(PREFIX).casefold())
+        if command is None or command.controls_stream:
+            await whisper(interaction, f"Choose one of: {', '.join(self._switchable())}.")
+            return
+        switch = frozenset.difference if on else frozenset.union
+        await self._change(interaction, lambda old: replace(old, commands_off=switch(old.commands_off, {command.name})))
+
+    @commands.autocomplete("name")
+    async def _complete(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
+        return completions(name for name in self._switchable() if typed.casefold() in name)
+
+    @app_commands.command(name="open-sources", description="Allow art from sites where anybody can upload.")
+    @app_commands.describe(on="Whether such art may be posted in this server")
+    async def open_sources(self, interaction: discord.Interaction, on: bool) -> None:
+        await self._change(interaction, lambda old: replace(old, open_sources=on))
+
+    @app_commands.command(description="For the bot's owner: let this channel feed the stream.")
+    @app_commands.describe(on="False lets no channel feed it")
+    async def stream(self, interaction: discord.Interaction, on: bool) -> None:
+        done = "This channel now feeds the stream." if on else "No channel feeds the stream now."
+        await self._choose_channel(interaction, "discord.stream_channel", on, done)
+
+    @app_commands.command(description="For the bot's owner: post held pictures in this channel for approval.")
+    @app_commands.describe(on="False posts them in no channel")
+    async def approvals(self, interaction: discord.Interaction, on: bool) -> None:
+        done = "Held pictures now come to this channel." if on else "Held pictures now go to no channel."
+        await self._choose_channel(interaction, "discord.approval_channel", on, done)
+
+    def _switchable(self) -> list[str]:
+        return [command.name for command in self._parts.dispatcher.commands if not command.controls_stream]
+
+    async def _change(self, interaction: discord.Interaction, change: Callable[[Choices], Choices]) -> None:
+        if interaction.guild_id:
+            await self._parts.servers.change(interaction.guild_id, change)
+            await whisper(interaction, _summary(self._parts.servers.choices(interaction.guild_id)))
+
+    async def _choose_channel(self, interaction: discord.Interaction, key: str, on: bool, done: str) -> None:
+        if not owns_bot(interaction.client, interaction.user):
+            await whisper(interaction, "Only the bot's owner can choose that.")
+            return
+        try:
+            await self._parts.settings.update({key: str(interaction.channel_id) if on else None})
+        except (SetupError, OSError):
+            done = "The settings file could not be changed. Run `clipartbot doctor` to see why."
+        await whisper(interaction, done)
+
+
+def _summary(choices: Choices) -> str:
+    exceptions = ", ".join(f"<#{channel}>" for channel, on in choices.channels.items() if on != choices.every_channel)
+    lines = (
+        f"Art from open sites: {'on' if choices.open_sources else 'off'}",
+        f"Commands switched off: {', '.join(sorted(choices.commands_off)) or 'none'}",
+        f"Channels: {'all' if choices.every_channel else 'none'}" + (f" but {exceptions}" if exceptions else ""),
+    )
+    return clipped("\n".join(lines), _MESSAGE_LIMIT)

@@ -1,0 +1,115 @@
+"""Getting an answer into Discord, in a plainer form if the first is refused."""
+
+import logging
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import aiohttp
+import discord
+
+from bot.chat.message import Reply
+from bot.platforms.discord.compose import Allowance, Answer, compose
+from bot.platforms.discord.request import Request
+from bot.platforms.discord.trails import Trail
+
+log = logging.getLogger(__name__)
+
+SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+# A channel takes about one message a second. Beyond these backlogs an answer would come too late to matter.
+MOST_WAITING_ANSWERS = 10
+_MOST_WAITING_FOR_A_REFUSAL = 3
+_TOO_LARGE, _LACKS_PERMISSION, _REPLY_NEEDS_HISTORY, _AUTOMOD = 40005, 50013, 160002, 200000
+
+
+def log_failure(error: BaseException) -> None:
+    """A line for what Discord or the network refused, and a traceback only for the bot's own faults."""
+    if isinstance(error, SEND_ERRORS):
+        log.warning("Discord did not take an answer: %s", error)
+    else:
+        log.error("A Discord event could not be handled", exc_info=error)
+
+
+class Delivery:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._waiting: Counter[int] = Counter()
+
+    async def send(self, request: Request, answer: Answer, *, urgent: bool) -> None:
+        origin, trail = request.origin, request.trail
+        if isinstance(origin, discord.Message) and not self._should_post(origin, answer.reply, urgent):
+            return
+        self._waiting += Counter([trail.channel_id])
+        try:
+            trail.answers.add((await _send_somehow(origin, answer)).id)
+        except SEND_ERRORS as error:
+            log_failure(error)
+        finally:
+            self._waiting -= Counter([trail.channel_id])
+        if trail.withdrawn:
+            await self.delete_answers(trail)
+
+    async def delete_answers(self, trail: Trail) -> None:
+        channel = self._client.get_partial_messageable(trail.channel_id)
+        while trail.answers:
+            with suppress(*SEND_ERRORS):
+                await channel.get_partial_message(trail.answers.pop()).delete()
+
+    def _should_post(self, command: discord.Message, reply: Reply, urgent: bool) -> bool:
+        permissions, in_thread = _permissions(command), isinstance(command.channel, discord.Thread)
+        if not (permissions.send_messages_in_threads if in_thread else permissions.send_messages):
+            needed = "Send Messages in Threads" if in_thread else "Send Messages"
+            log.warning("To answer in Discord's #%s the bot needs the %s permission.", command.channel, needed)
+            return False
+        backlog = MOST_WAITING_ANSWERS if reply.ok else _MOST_WAITING_FOR_A_REFUSAL
+        return not reply.repeated_notice and (urgent or self._waiting[command.channel.id] < backlog)
+
+
+async def _send_somehow(origin: discord.Message | discord.Interaction, answer: Answer) -> discord.Message:
+    """Each refusal by Discord takes one thing away, until there is nothing left to take."""
+    allowance, as_reply = _allowance(origin), True
+    refusals: set[int] = set()
+    while True:
+        try:
+            return await _send(origin, answer, allowance, as_reply)
+        except discord.HTTPException as error:
+            code = _TOO_LARGE if error.status == 413 else error.code
+            if code in refusals:
+                raise
+            refusals.add(code)
+            if code == _REPLY_NEEDS_HISTORY:
+                as_reply = False
+            elif code == _TOO_LARGE:
+                allowance = replace(allowance, upload_bytes=0)
+            elif code == _LACKS_PERMISSION:
+                allowance = replace(allowance, files=False)
+            elif code == _AUTOMOD:
+                answer = Answer(Reply.refusal("This server's AutoMod blocked my answer."))
+            else:
+                raise
+
+
+async def _send(
+    origin: discord.Message | discord.Interaction, answer: Answer, allowance: Allowance, as_reply: bool
+) -> discord.Message:
+    fields = compose(answer, allowance)
+    if isinstance(origin, discord.Interaction):
+        return await origin.followup.send(**fields, wait=True)
+    if as_reply and _permissions(origin).read_message_history:
+        return await origin.channel.send(**fields, reference=origin.to_reference(fail_if_not_exists=False))
+    return await origin.channel.send(**fields)
+
+
+def _allowance(origin: discord.Message | discord.Interaction) -> Allowance:
+    if isinstance(origin, discord.Interaction):
+        return Allowance(upload_bytes=origin.filesize_limit)
+    permissions = _permissions(origin)
+    allowance = Allowance(permissions.embed_links, permissions.attach_files)
+    return replace(allowance, upload_bytes=origin.guild.filesize_limit) if origin.guild else allowance
+
+
+def _permissions(message: discord.Message) -> discord.Permissions:
+    """The bot's own. Where they are not known it tries, and Discord's refusal decides."""
+    if message.guild and isinstance(message.channel, discord.abc.GuildChannel | discord.Thread):
+        return message.channel.permissions_for(message.guild.me)
+    return discord.Permissions.all()

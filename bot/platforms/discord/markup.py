@@ -1,0 +1,63 @@
+"""Discord's markup: reading it out of what people type, and keeping it out of what the bot says."""
+
+import re
+
+import discord
+import emoji
+
+from bot.chat.parse import PREFIX
+
+CUSTOM_EMOJI = re.compile(r"<(?P<animated>a?):(?P<name>\w+):(?P<id>[0-9]{15,20})>")
+USER_MENTION = re.compile(r"<@!?(?P<id>[0-9]{15,20})>")
+MESSAGE_LINK = re.compile(
+    r"https://(?:\w+\.)?discord(?:app)?\.com/channels/(?:[0-9]+|@me)/(?P<channel>[0-9]{15,20})/(?P<message>[0-9]{15,20})"
+)
+_OTHER_MENTION = re.compile(r"<(?:@&|#)[0-9]{15,20}>")
+_SPOILER = re.compile(r"\|\|(.+?)\|\|", re.DOTALL)
+_COMMAND_NAME = re.compile(rf"{PREFIX}\w+")
+
+
+def command_line(content: str, bot_id: int) -> str:
+    """A message as a line for the chat core: "@bot clipart taco" means "!clipart taco", and "@bot" asks for help."""
+    content = content.strip()
+    mention = USER_MENTION.match(content)
+    if mention is None or int(mention["id"]) != bot_id:
+        return content
+    return PREFIX + (content[mention.end() :].strip().removeprefix(PREFIX) or "help")
+
+
+def after_the_name(line: str) -> str:
+    return _COMMAND_NAME.sub("", line, count=1).strip()
+
+
+def without_pictures(words: str) -> str:
+    """The words of a picture command, less the emoji and mentions that stand for its picture."""
+    for pattern in (CUSTOM_EMOJI, USER_MENTION, _OTHER_MENTION):
+        words = pattern.sub(" ", words)
+    return emoji.replace_emoji(words, " ")
+
+
+async def spelled_out(client: discord.Client, words: str) -> str:
+    """The words of any other command, with names for custom emoji and for the first user who is mentioned."""
+    if (mention := USER_MENTION.search(words)) and (user := await find_user(client, int(mention["id"]))):
+        words = words.replace(mention[0], f"@{user.name}")
+    words = CUSTOM_EMOJI.sub(lambda found: f" {found['name'].replace('_', ' ')} ", words)
+    return _OTHER_MENTION.sub(" ", USER_MENTION.sub(" ", words))
+
+
+async def find_user(client: discord.Client, user_id: int) -> discord.User | None:
+    try:
+        return client.get_user(user_id) or await client.fetch_user(user_id)
+    except discord.HTTPException:
+        return None
+
+
+def has_spoiler(text: str) -> bool:
+    return _SPOILER.search(text) is not None
+
+
+def literal(text: str) -> str:
+    """Text that Discord shows as it is: no formatting, no mention and no live link."""
+    escaped = discord.utils.escape_markdown(text, ignore_links=False)
+    # A zero-width space is the only escape that Discord has for these.
+    return re.sub(r"(<|@|:(?=//)|\.(?=gg/))", "\\1\u200b", escaped)

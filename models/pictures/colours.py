@@ -47,12 +47,17 @@ def is_opaque(image: Image.Image) -> bool:
 
 
 def on_ground(image: Image.Image) -> Image.Image:
-    """An RGB or RGBA picture as RGB: on white, or on dark grey if it is drawn all in white."""
+    """An RGB or RGBA picture as RGB."""
     if image.mode == "RGB":
         return image
+    ground = Image.new("RGB", image.size, ground_for(image))
+    ground.paste(image, mask=image)
+    return ground
+
+
+def ground_for(image: Image.Image) -> tuple[int, int, int]:
+    """What an RGBA picture is laid on: white, or dark grey if it is drawn all in white."""
     alpha = image.getchannel("A")
     dark_ink = ImageChops.darker(alpha, image.convert("L").point(lambda level: 255 * (level < _PALE)))
     lost = ImageStat.Stat(dark_ink).sum[0] < _LEAST_VISIBLE_INK * ImageStat.Stat(alpha).sum[0]
-    ground = Image.new("RGB", image.size, DARK_GROUND if lost else LIGHT_GROUND)
-    ground.paste(image, mask=alpha)
-    return ground
+    return DARK_GROUND if lost else LIGHT_GROUND

@@ -1,8 +1,32 @@
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, PositiveInt
+
+from bot.settings.commands import Alias
 from bot.settings.section import Section
+
+_CHANNEL = re.compile(
+    r"[#@]?(\w{0,25})|(?:https?://)?(?:\w+\.)?twitch\.tv/(?:popout/|moderator/|u/)*(\w{1,25})(?:[/?#].*)?", re.ASCII
+)
+
+
+def _login_name(typed: str) -> str:
+    if found := _CHANNEL.fullmatch(typed.lower()):
+        return found[1] or found[2] or ""
+    raise ValueError("this is not a Twitch channel; give the name that follows twitch.tv/ in its address")
+
+
+def _plain_id(typed: str) -> str:
+    if re.fullmatch(r"[\w-]*", typed, re.ASCII):
+        return typed
+    raise ValueError("a client id has only letters and digits; copy it again from dev.twitch.tv/console")
 
 
 class TwitchSettings(Section):
-    client_id: str = ""
+    client_id: Annotated[str, AfterValidator(_plain_id)] = ""
     """The client id of your Twitch app. Empty leaves Twitch off."""
-    channel: str = ""
-    """The channel to join. Empty means the channel of the account that logs in."""
+    channel: Annotated[str, AfterValidator(_login_name)] = ""
+    """The channel to join, by name or address. Empty means the channel of the account that logs in."""
+    rewards: dict[Alias, PositiveInt] = Field(default_factory=dict)
+    """Commands to offer for channel points, with their cost, such as { clipart = 250 }. Empty offers none."""

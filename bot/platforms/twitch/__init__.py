@@ -1,0 +1,1 @@
+"""Twitch chat and channel points."""

@@ -1,0 +1,118 @@
+"""One channel's chat: commands go to the dispatcher, and moderation takes them back."""
+
+import asyncio
+from collections.abc import Callable
+from typing import NoReturn
+
+import twitchio
+from twitchio import eventsub
+
+from bot.chat.dispatch import Dispatcher
+from bot.chat.message import Message, Reply
+from bot.chat.viewer import Role
+from bot.errors import SetupError
+from bot.platforms.platform import Status
+from bot.platforms.twitch.eventsub import EventSub
+from bot.platforms.twitch.failures import Report, describe
+from bot.platforms.twitch.limits import SendLimit
+from bot.platforms.twitch.messages import PLACE, from_chat, qualified, role_of, typed_text
+from bot.platforms.twitch.outbox import Outbox
+from bot.platforms.twitch.recent import RecentIds
+from bot.platforms.twitch.timing import Timing
+
+# Lines come last, so that no command is heard before its deletion could be.
+_SUBSCRIPTIONS = (
+    eventsub.ChatMessageDeleteSubscription,
+    eventsub.ChatClearUserMessagesSubscription,
+    eventsub.ChatClearSubscription,
+    eventsub.ChatMessageSubscription,
+)
+
+
+class Chat:
+    def __init__(
+        self,
+        client: twitchio.Client,
+        speaker: twitchio.PartialUser,
+        channel: twitchio.PartialUser,
+        dispatcher: Dispatcher,
+        limit: SendLimit,
+        timing: Timing,
+    ) -> None:
+        self._client, self._speaker, self.channel = client, speaker, channel
+        self.dispatcher, self._limit, self._timing = dispatcher, limit, timing
+        self.outbox = Outbox(channel, speaker.id, limit, timing)
+        self._working: dict[asyncio.Task[Reply | None], Message] = {}
+        self._handled = RecentIds()
+        self._reward_lines = RecentIds()
+
+    async def run(self, report: Report) -> NoReturn:
+        if self._speaker.id == self.channel.id:
+            self._limit.set_privileged(True)
+        self._client.add_listener(self._on_line, event="event_message")
+        self._client.add_listener(self._on_deleted, event="event_message_delete")
+        self._client.add_listener(self._on_user_cleared, event="event_chat_clear_user")
+        self._client.add_listener(self._on_chat_cleared, event="event_chat_clear")
+        wanted = [kind(broadcaster_user_id=self.channel.id, user_id=self._speaker.id) for kind in _SUBSCRIPTIONS]
+        connected = Status("connected", f"In the chat of {self.channel.name} as {self._speaker.name}.")
+        try:
+            await EventSub(self._client, self._speaker.id, wanted, self._timing).listen(
+                lambda: report(connected), report
+            )
+        except twitchio.HTTPException as error:
+            if error.status == 403:
+                raise SetupError(f"{describe(error)} Is {self._speaker.name} banned in that chat?") from None
+            raise
+        finally:
+            for task in self._working:
+                task.cancel()
+
+    async def answer(self, message: Message) -> Reply | None:
+        """The dispatcher's reply, or None if the message is withdrawn first, even before its work has begun."""
+        task = asyncio.create_task(self.dispatcher.handle(message))
+        self._working[task] = message
+        try:
+            await asyncio.wait([task])
+        finally:
+            withdrawn = self._working.pop(task, None) is None
+            task.cancel()
+        return None if withdrawn or task.cancelled() else task.result()
+
+    async def _on_line(self, line: twitchio.ChatMessage) -> None:
+        if line.source_broadcaster and line.source_broadcaster.id != self.channel.id:
+            return
+        if line.chatter.id == self._speaker.id != self.channel.id:
+            # A separate account's standing shows in the badges on its own replies.
+            self._limit.set_privileged(role_of(line).at_least(Role.VIP))
+        if line.channel_points_id:
+            # The text of a redemption, which comes as an event of its own.
+            self._reward_lines.add(line.id)
+            return
+        command = self.dispatcher.command_in(typed_text(line))
+        if command and self._handled.add(line.id):
+            message = from_chat(line, command, self._client)
+            if reply := await self.answer(message):
+                self.outbox.put(message, reply, thread=line.id)
+
+    async def _on_deleted(self, event: twitchio.ChatMessageDelete) -> None:
+        # Events can overtake each other, so the line itself may be yet to come.
+        self._handled.add(event.message_id)
+        if event.message_id in self._reward_lines:
+            self._withdraw(lambda message: message.viewer.id == qualified(event.user.id) and message.skips_cooldown)
+        else:
+            self._withdraw(lambda message: message.id == qualified(event.message_id))
+
+    async def _on_user_cleared(self, event: twitchio.ChannelChatClearUserMessages) -> None:
+        if event.metadata and self._handled.add(event.metadata.message_id):
+            self._withdraw(lambda message: message.viewer.id == qualified(event.user.id))
+
+    async def _on_chat_cleared(self, event: twitchio.ChannelChatClear) -> None:
+        if event.metadata and self._handled.add(event.metadata.message_id):
+            self._withdraw(lambda message: message.place.platform == PLACE.platform)
+
+    def _withdraw(self, matches: Callable[[Message], bool]) -> None:
+        self.dispatcher.withdraw(matches)
+        self.outbox.withdraw(matches)
+        for task in [task for task, message in self._working.items() if matches(message)]:
+            del self._working[task]
+            task.cancel()

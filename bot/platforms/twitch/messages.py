@@ -1,0 +1,98 @@
+"""Twitch's lines as the dispatcher's messages: who speaks, what they typed, and which picture they mean."""
+
+import re
+from dataclasses import dataclass
+
+import twitchio
+
+from bot.chat.command import Command
+from bot.chat.message import Link, Message, OnStream, PictureSource
+from bot.chat.parse import first_link, tidy
+from bot.chat.viewer import Place, Role, Viewer
+from bot.errors import RefusalError
+from bot.platforms.twitch.failures import FAILURES
+
+PLACE = Place("twitch")
+
+_EMOTE_ADDRESS = "https://static-cdn.jtvnw.net/emoticons/v2/{id}/{format}/light/3.0"
+_MENTION = re.compile(r"(?<!\S)@(\w+)")
+_LOGIN = re.compile(r"\w{1,25}", re.ASCII)
+# Highest first. Founders wear their own badge in place of the subscriber's.
+_BADGES = {
+    "broadcaster": Role.BROADCASTER,
+    "lead_moderator": Role.MODERATOR,
+    "moderator": Role.MODERATOR,
+    "vip": Role.VIP,
+    "subscriber": Role.SUBSCRIBER,
+    "founder": Role.SUBSCRIBER,
+}
+
+
+def qualified(twitch_id: str) -> str:
+    return f"{PLACE.platform}:{twitch_id}"
+
+
+def role_of(line: twitchio.ChatMessage) -> Role:
+    worn = {badge.set_id for badge in line.badges}
+    return next((role for badge, role in _BADGES.items() if badge in worn), Role.VIEWER)
+
+
+def typed_text(line: twitchio.ChatMessage) -> str:
+    """The line without the name that Twitch puts before a reply."""
+    return re.sub(r"^@\S+\s+", "", line.text) if line.reply else line.text
+
+
+def from_chat(line: twitchio.ChatMessage, command: Command, client: twitchio.Client) -> Message:
+    text = typed_text(line)
+    shown = {fragment.text: address for fragment in line.fragments if (address := _picture_in(fragment))}
+    link = first_link(text) or next(iter(shown.values()), None)
+    if line.reply:
+        link = link or first_link(line.reply.parent_message_body)
+    logins = {user.display_name: user.name for user in line.mentions}
+    name = _mentioned(text)
+    finder = _Finder(client, link, logins.get(name) or name)
+    if command.takes_picture:
+        text = " ".join(word for word in _MENTION.sub("", tidy(text)).split() if word not in shown)
+    return Message(qualified(line.id), text, _viewer(line.chatter, role_of(line)), PLACE, finder.find)
+
+
+def from_redemption(event: twitchio.ChannelPointsRedemptionAdd, text: str, client: twitchio.Client) -> Message:
+    """A redemption carries neither badges nor emotes."""
+    finder = _Finder(client, first_link(text), _mentioned(text))
+    viewer = _viewer(event.user, Role.VIEWER)
+    return Message(qualified(event.id), _MENTION.sub("", text), viewer, PLACE, finder.find, skips_cooldown=True)
+
+
+@dataclass(frozen=True)
+class _Finder:
+    client: twitchio.Client
+    link: str | None
+    login: str | None
+
+    async def find(self) -> PictureSource:
+        if self.link:
+            return Link(self.link)
+        if self.login is None:
+            return OnStream()
+        try:
+            user = await self.client.fetch_user(login=self.login.lower()) if _LOGIN.fullmatch(self.login) else None
+        except FAILURES:
+            raise RefusalError("Twitch did not give me that avatar. Please try again.") from None
+        if user is None:
+            raise RefusalError("I found nobody on Twitch with that name.")
+        return Link(user.profile_image.url)
+
+
+def _viewer(user: twitchio.PartialUser, role: Role) -> Viewer:
+    return Viewer(qualified(user.id), user.display_name or user.name or "", role)
+
+
+def _mentioned(text: str) -> str | None:
+    found = _MENTION.search(tidy(text))
+    return found[1] if found else None
+
+
+def _picture_in(fragment: twitchio.ChatMessageFragment) -> str | None:
+    if emote := fragment.emote:
+        return _EMOTE_ADDRESS.format(id=emote.id, format="animated" if "animated" in emote.format else "static")
+    return fragment.gif.url if fragment.gif else None

@@ -1,0 +1,98 @@
+"""Twitch, as the rest of the bot sees it."""
+
+import asyncio
+import importlib
+import logging
+from collections import defaultdict
+from dataclasses import replace
+
+from bot.chat.dispatch import Dispatcher
+from bot.platforms.platform import Status
+from bot.platforms.twitch.limits import SendLimit
+from bot.platforms.twitch.timing import Timing
+from bot.platforms.twitch.tokens import forget_logins
+from bot.settings.file import SettingsFile
+from bot.settings.schema import Settings
+from bot.storage.home import Home
+
+log = logging.getLogger(__name__)
+
+_OFF = Status("off", "Set twitch.client_id to join Twitch chat.")
+
+
+class TwitchPlatform:
+    def __init__(
+        self, settings: SettingsFile, home: Home, dispatcher: Dispatcher, timing: Timing | None = None
+    ) -> None:
+        self._settings, self._home, self._dispatcher = settings.current.twitch, home, dispatcher
+        self._timing = timing or Timing()
+        # Twitch keeps counting across a restart, so the limits outlive each session.
+        self._limits = defaultdict[tuple[str, str], SendLimit](lambda: SendLimit(self._timing.send_second))
+        self._restarting = asyncio.Event()
+        self._using_logins = asyncio.Lock()
+        self._reset_status()
+        settings.watch(self._on_settings)
+
+    @property
+    def status(self) -> Status:
+        chat, points = self._chat, self._points
+        if chat.state != "connected" or points is None:
+            return chat
+        if points.state == "needs login":
+            return replace(points, detail=f"{chat.detail} {points.detail}")
+        problem = "" if points.state == "connected" else "Channel points are not working. "
+        return replace(chat, detail=f"{chat.detail} {problem}{points.detail}")
+
+    async def run(self) -> None:
+        while True:
+            async with self._using_logins, asyncio.TaskGroup() as tasks:
+                self._restarting.clear()
+                self._reset_status()
+                session = tasks.create_task(self._run_session())
+                await self._restarting.wait()
+                session.cancel()
+
+    def restart(self) -> None:
+        self._reset_status()
+        self._restarting.set()
+
+    async def log_in_again(self) -> None:
+        """Forget the saved logins, and start a new device login."""
+        self.restart()
+        async with self._using_logins:
+            await forget_logins(self._home.secrets)
+
+    async def _run_session(self) -> None:
+        if not self._settings.client_id:
+            return
+        # twitchio is slow to import, and the pages must not wait for it.
+        await asyncio.to_thread(importlib.import_module, "bot.platforms.twitch.session")
+        from bot.platforms.twitch.session import Session
+
+        parts = (self._settings, self._home, self._dispatcher, self._limits, self._timing)
+        await Session(*parts, self._report_chat, self._report_points).run()
+
+    def _on_settings(self, settings: Settings) -> None:
+        if settings.twitch != self._settings:
+            self._settings = settings.twitch
+            self.restart()
+
+    def _reset_status(self) -> None:
+        self._chat = Status("connecting", "Connecting to Twitch.") if self._settings.client_id else _OFF
+        self._points: Status | None = None
+
+    def _report_chat(self, status: Status) -> None:
+        _log_change("Twitch", self._chat, status)
+        self._chat = status
+
+    def _report_points(self, status: Status) -> None:
+        _log_change("Twitch rewards", self._points, status)
+        self._points = status
+
+
+def _log_change(subject: str, before: Status | None, after: Status) -> None:
+    if after != before:
+        steps = f" Open {after.link} and confirm the code {after.code}." if after.link else ""
+        log.log(
+            logging.INFO if after.state == "connected" else logging.WARNING, "%s: %s%s", subject, after.detail, steps
+        )

@@ -1,0 +1,79 @@
+"""Everything that runs for one set of Twitch settings: the logins, chat and channel points."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+
+import twitchio
+
+from bot.chat.dispatch import Dispatcher
+from bot.errors import SetupError
+from bot.platforms.twitch.account import open_account
+from bot.platforms.twitch.chat import Chat
+from bot.platforms.twitch.failures import Report, keep_trying
+from bot.platforms.twitch.limits import SendLimit
+from bot.platforms.twitch.login import CHAT_SCOPES, POINTS_SCOPES
+from bot.platforms.twitch.points import Points
+from bot.platforms.twitch.rewards import Rewards
+from bot.platforms.twitch.timing import Timing
+from bot.platforms.twitch.tokens import Tokens
+from bot.settings.twitch import TwitchSettings
+from bot.storage.home import Home
+
+
+@dataclass(frozen=True)
+class Session:
+    settings: TwitchSettings
+    home: Home
+    dispatcher: Dispatcher
+    limits: Mapping[tuple[str, str], SendLimit]  # by account and channel
+    timing: Timing
+    report_chat: Report
+    report_points: Report
+
+    async def run(self) -> None:
+        await keep_trying(self._chat, self.report_chat, self.timing)
+
+    async def _chat(self) -> None:
+        async with open_account(self.settings.client_id, Tokens(self.home.secrets, "chat"), self.timing) as account:
+            login, client = account.login, account.client
+            scopes = CHAT_SCOPES | POINTS_SCOPES if self.settings.rewards else CHAT_SCOPES
+            identity = await login.saved(CHAT_SCOPES) or await login.ask(
+                scopes, "Log in to Twitch with the account that the bot should speak as.", self.report_chat
+            )
+            speaker = client.create_partialuser(identity.user_id or "", identity.login)
+            channel = await client.fetch_user(login=self.settings.channel) if self.settings.channel else speaker
+            if channel is None:
+                raise SetupError(f"twitch.channel: Twitch has no channel {self.settings.channel}. Check the spelling.")
+            chat = Chat(client, speaker, channel, self.dispatcher, self.limits[speaker.id, channel.id], self.timing)
+            serves_points = channel.id == speaker.id and POINTS_SCOPES.issubset(identity.scopes)
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(login.check_hourly())
+                tasks.create_task(chat.outbox.run())
+                tasks.create_task(self._points(chat, client if serves_points else None))
+                await chat.run(self.report_chat)
+
+    async def _points(self, chat: Chat, client: twitchio.Client | None) -> None:
+        """Whatever goes wrong with channel points, chat carries on."""
+        rewards = Rewards(self.settings.rewards, self.dispatcher.commands, self.home.database)
+        attempt = partial(self._serve_points, client) if client else self._serve_points_as_broadcaster
+        if rewards.wanted or rewards.exist:
+            await keep_trying(partial(attempt, chat, rewards), self.report_points, self.timing)
+
+    async def _serve_points(self, client: twitchio.Client, chat: Chat, rewards: Rewards) -> None:
+        await Points(client, chat, rewards, self.home.database, self.timing).run(self.report_points)
+
+    async def _serve_points_as_broadcaster(self, chat: Chat, rewards: Rewards) -> None:
+        async with open_account(self.settings.client_id, Tokens(self.home.secrets, "points"), self.timing) as account:
+            identity = await account.login.saved(POINTS_SCOPES)
+            instruction = f"For channel points, log in to Twitch as {chat.channel.name}."
+            while identity is None or identity.user_id != chat.channel.id:
+                if not rewards.wanted:
+                    return
+                mistake = f" The last login was {identity.login}." if identity else ""
+                identity = await account.login.ask(POINTS_SCOPES, instruction + mistake, self.report_points)
+            async with asyncio.TaskGroup() as tasks:
+                checking = tasks.create_task(account.login.check_hourly())
+                await self._serve_points(account.client, chat, rewards)
+                checking.cancel()

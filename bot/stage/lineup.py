@@ -27,6 +27,10 @@ class Lineup:
         self.paused = False
 
     @property
+    def cues(self) -> list[Cue]:
+        return [*self.on_screen, *self.queued]
+
+    @property
     def full(self) -> bool:
         """Whether one more picture might wait too long."""
         overlay = self._settings.current.overlay

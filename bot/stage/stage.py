@@ -87,7 +87,7 @@ class Stage:
 
     def skip(self, key: str | None = None) -> bool:
         """Drop one cue, by default the oldest on screen. False if there is none."""
-        cues = [cue for cue in self._cues() if cue.key == key] if key else self.lineup.on_screen[:1]
+        cues = [cue for cue in self.lineup.cues if cue.key == key] if key else self.lineup.on_screen[:1]
         self.lineup.drop(cues.__contains__, Outcome.WITHDRAWN)
         self.advance()
         return bool(cues)
@@ -145,7 +145,7 @@ class Stage:
         self.lineup.advance(now, watched=self.overlays > 0)
         if self._timer:
             self._timer.cancel()
-        if ends := [cue.until for cue in self._cues()] + [request.expires for request in self.held]:
+        if ends := [cue.until for cue in self.lineup.cues] + [request.expires for request in self.held]:
             self._timer = asyncio.get_running_loop().call_later(min(ends) - now, self.advance)
         for on_change in self._watchers:
             on_change()
@@ -154,9 +154,6 @@ class Stage:
         """Settle every outcome, and let the last verdicts be saved."""
         self.panic()
         await asyncio.gather(*self._telling)
-
-    def _cues(self) -> list[Cue]:
-        return [*self.lineup.on_screen, *self.lineup.queued]
 
     def _hold(self, act: Act, replaces: str | None = None) -> Request:
         self._check_share(act, (request.act for request in self.held), "a moderator")

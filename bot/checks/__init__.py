@@ -1,0 +1,1 @@
+"""What the set-up page and `clipartbot doctor` check, each with its mend."""

@@ -1,0 +1,16 @@
+"""The result of one check."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+State: TypeAlias = Literal["ok", "off", "waiting", "problem"]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    state: State
+    detail: str
+    mend: str = ""  # empty if nothing is wrong, or if the detail says what to do
+    link: str | None = None
+    code: str | None = None

@@ -1,0 +1,81 @@
+"""Checks of files, the disk and the port."""
+
+import shutil
+import socket
+import sys
+import tempfile
+from pathlib import Path
+
+from bot import commands
+from bot.chat.command import discover
+from bot.chat.registry import Registry
+from bot.checks.check import Check
+from bot.errors import SetupError
+from bot.settings.file import SettingsFile
+from models.encoder.weights import FILES, weights_folder
+
+_GB = 10**9
+_ROOM_TO_WORK = _GB // 5
+_ROOM_TO_BUILD = _GB  # the graphs that are built from the download
+
+
+def machine_checks(config: Path, home: Path) -> list[Check]:
+    return [_settings(config), _disk(home)]
+
+
+def bytes_to_download() -> int:
+    return sum(file.size for file in FILES if not (weights_folder() / file.name).is_file())
+
+
+def check_port(host: str, port: int) -> Check:
+    with socket.socket() as probe:
+        # As the server does: elsewhere than on Windows, a port that was in use a moment ago would look taken.
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+        try:
+            probe.bind((host, port))
+        except OSError:
+            return Check("Port", "problem", port_taken(port))
+    return Check("Port", "ok", f"Port {port} is free.")
+
+
+def port_taken(port: int) -> str:
+    return f"Port {port} is taken. Close the program that uses it, or choose another with --port or web.port."
+
+
+def _settings(config: Path) -> Check:
+    try:
+        settings = SettingsFile(config).current
+        Registry(discover(commands), settings.commands)
+    except SetupError as error:
+        return Check("Settings", "problem", str(error))
+    folders = [("clipart.folders", folder) for folder in settings.clipart.folders]
+    for key, folder in [*folders, ("petswap.gallery", settings.petswap.gallery)]:
+        if folder and not folder.is_dir():
+            return Check("Settings", "problem", f"{key}: there is no folder {folder}.", "Correct or remove it.")
+    return Check("Settings", "ok", f"{config.name} has no mistakes." if config.exists() else "All at their defaults.")
+
+
+def _disk(home: Path) -> Check:
+    download = bytes_to_download()
+    places = [
+        (home, _ROOM_TO_WORK, "--home"),
+        (weights_folder(), download + _ROOM_TO_BUILD if download else 0, "the variable CLIPARTBOT_CACHE"),
+    ]
+    for folder, needed, option in places:
+        if needed and (trouble := _trouble(folder, needed)):
+            return Check("Disk", "problem", trouble, f"Mend that, or choose another folder with {option}.")
+    return Check("Disk", "ok", f"{shutil.disk_usage(_nearest(home)).free / _GB:.0f} GB are free.")
+
+
+def _trouble(folder: Path, needed: int) -> str | None:
+    try:
+        tempfile.TemporaryFile(dir=_nearest(folder)).close()
+    except OSError as error:
+        return f"{folder} cannot be written to: {error.strerror}."
+    free = shutil.disk_usage(_nearest(folder)).free
+    return f"{folder} needs {needed / _GB:.1f} GB, and {free / _GB:.1f} GB are free." if free < needed else None
+
+
+def _nearest(folder: Path) -> Path:
+    """The folder, or the one in which it would be made."""
+    return next((path for path in (folder, *folder.absolute().parents) if path.exists()), folder)

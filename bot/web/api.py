@@ -1,0 +1,81 @@
+"""What other programs use: /health and /api/."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from aiohttp import web
+from aiohttp.http_exceptions import HttpProcessingError
+
+from bot.answer import answer
+from bot.checks.check import Check
+from bot.checks.machine import machine_checks
+from bot.checks.running import live_checks
+from bot.errors import RefusalError
+from bot.web.guard import refusal
+from bot.web.running import RunningBot
+from models.pictures.limits import MAX_BYTES, TOO_MANY_BYTES
+
+MAX_FORM_BYTES = MAX_BYTES + 64 * 1024  # the picture, and room for the form around it
+
+
+class ApiRoutes:
+    def __init__(self, bot: RunningBot) -> None:
+        self._bot = bot
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/health", self._health),
+            web.post("/api/chat", self._chat),
+            web.post("/dashboard/chat", self._chat),
+            web.get("/api/checks", self._checks),
+            web.get("/dashboard/checks", self._checks),
+        ]
+
+    async def _health(self, _: web.Request) -> web.Response:
+        model = self._bot.model_status()
+        return web.json_response(
+            {
+                "model": model.state,
+                "device": model.device,
+                "workers": model.workers,
+                "queue": model.queue,
+                **{name: platform.status.state for name, platform in self._bot.platforms.items()},
+                "overlays": self._bot.services.stage.overlays,
+            }
+        )
+
+    async def _checks(self, request: web.Request) -> web.Response:
+        bot, services = self._bot, self._bot.services
+        checks = await asyncio.to_thread(machine_checks, services.settings.path, services.home.path)
+        checks.append(Check("Port", "ok", f"The bot is answering at {request.host}."))
+        checks += live_checks(bot.platforms, bot.model_status(), services.stage.overlays)
+        return web.json_response([asdict(check) for check in checks])
+
+    async def _chat(self, request: web.Request) -> web.Response:
+        try:
+            form = await request.post()
+            text, user = _text(form, "text"), _text(form, "user") if "user" in form else None
+            picture, name = await _upload(form.get("picture"))
+        except web.HTTPRequestEntityTooLarge:
+            return refusal(413, TOO_MANY_BYTES)
+        except (ValueError, LookupError, HttpProcessingError):
+            return refusal(400, "That is no form. Send multipart/form-data or a URL-encoded form, in UTF-8.")
+        return web.json_response(await answer(self._bot.dispatcher, self._bot.services.home, text, picture, name, user))
+
+
+def _text(form: Mapping[str, object], field: str) -> str:
+    # An empty `user` is refused too: a caller's unset variable must not speak as the streamer.
+    value = form.get(field)
+    if not isinstance(value, str) or not value.strip():
+        raise RefusalError(f"The form needs text in its field '{field}'.")
+    return value
+
+
+async def _upload(field: object) -> tuple[bytes | None, str | None]:
+    if isinstance(field, web.FileField):
+        with field.file as file:
+            return await asyncio.to_thread(file.read), field.filename
+    if field:
+        raise RefusalError("Send 'picture' as a file, with a file name. A link goes in 'text', after the command.")
+    return None, None

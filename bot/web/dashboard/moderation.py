@@ -1,0 +1,61 @@
+"""The dashboard's hold on the stream and on viewers."""
+
+from collections.abc import Awaitable, Callable
+
+from aiohttp import web
+
+from bot.chat.viewer import STREAMER
+from bot.errors import RefusalError
+from bot.stage.approvals import Request
+from bot.web import files
+from bot.web.dashboard.actions import Target, action
+from bot.web.running import RunningBot
+
+
+class Moderation:
+    def __init__(self, bot: RunningBot) -> None:
+        self._bot, self._stage, self._blocks = bot, bot.services.stage, bot.services.blocks
+
+    def routes(self) -> list[web.RouteDef]:
+        stage = self._stage
+        controls: dict[str, Callable[[str], object]] = {
+            "approve": lambda key: stage.approve(self._request(key), STREAMER.name),
+            "deny": lambda key: stage.deny(self._request(key), STREAMER.name),
+            "skip": stage.skip,
+            "pause": lambda _: stage.pause(),
+            "resume": lambda _: stage.resume(),
+            "clear": lambda _: stage.clear(),
+            "panic": lambda _: stage.panic(),
+        }
+        return [
+            *(action(f"stage/{name}", Target, _pressing(control)) for name, control in controls.items()),
+            action("viewers/block", Target, self._block),
+            action("viewers/unblock", Target, lambda target: self._blocks.unblock(target.key)),
+            web.get("/dashboard/pictures/{key}", self._picture),
+        ]
+
+    def _request(self, key: str) -> Request:
+        for request in self._stage.held:
+            if request.key == key:
+                return request
+        raise RefusalError("That picture is no longer waiting.")
+
+    async def _picture(self, request: web.Request) -> web.StreamResponse:
+        pictures = {cue.key: cue.act.picture for cue in self._stage.lineup.cues}
+        pictures |= {held.key: held.act.picture for held in self._stage.held}
+        return files.picture(pictures.get(request.match_info["key"]))
+
+    async def _block(self, target: Target) -> None:
+        known = [request.act.message.viewer for request in self._stage.held]
+        known += [handled.viewer for handled in self._bot.dispatcher.history]
+        viewer = next((viewer for viewer in known if viewer.id == target.key), None)
+        if viewer is None:
+            raise RefusalError("That viewer is no longer in the history. Use !block with their name.")
+        await self._blocks.block(viewer)
+
+
+def _pressing(control: Callable[[str], object]) -> Callable[[Target], Awaitable[None]]:
+    async def press(target: Target) -> None:
+        control(target.key)
+
+    return press

@@ -1,0 +1,81 @@
+"""Everything that the dashboard shows, by part. No part holds a secret."""
+
+from dataclasses import asdict
+
+from bot.chat.viewer import Role, Viewer
+from bot.checks.running import live_checks
+from bot.stage.act import Act
+from bot.web.dashboard.schema import setting_schemas
+from bot.web.dashboard.setup import Setup
+from bot.web.overlay import LAUNCHER_FILE
+from bot.web.running import RunningBot
+
+_COMMAND_FIELDS = ("usage", "help", "controls_stream", "enabled", "role", "cooldown", "aliases")
+
+
+class DashboardState:
+    def __init__(self, bot: RunningBot, setup: Setup) -> None:
+        self._bot, self._setup, self._stage = bot, setup, bot.services.stage
+
+    def __call__(self) -> dict[str, object]:
+        return self._stream() | self._chat() | self._configuration()
+
+    def _stream(self) -> dict[str, object]:
+        stage, art = self._stage, self._bot.services.art
+        return {
+            "paused": stage.lineup.paused,
+            "can_hold": stage.can_hold,
+            "overlays": stage.overlays,
+            "cues": [
+                {"key": cue.key, "showing": cue in stage.lineup.on_screen, **self._act(cue.act)}
+                for cue in stage.lineup.cues
+            ],
+            "held": [
+                {"key": request.key, "number": request.number, "until": request.expires, **self._act(request.act)}
+                for request in stage.held
+            ],
+            "library": asdict(art.status),
+            "sources": [asdict(source) for source in art.sources()],
+        }
+
+    def _chat(self) -> dict[str, object]:
+        history = [
+            {
+                "at": handled.at,
+                "viewer": self._viewer(handled.viewer),
+                "command": handled.command,
+                "ok": handled.ok,
+                "reply": handled.reply,
+                "milliseconds": round(1000 * handled.seconds),
+            }
+            for handled in reversed(self._bot.dispatcher.history)
+        ]
+        return {"history": history, "blocked": [self._viewer(viewer) for viewer in self._bot.services.blocks.all()]}
+
+    def _configuration(self) -> dict[str, object]:
+        bot, services = self._bot, self._bot.services
+        checks = live_checks(bot.platforms, bot.model_status(), self._stage.overlays)
+        return {
+            "checks": [asdict(check) for check in checks],
+            "schema": setting_schemas(),
+            "settings": services.settings.current.model_dump(mode="json"),
+            "roles": list(Role),
+            "commands": {
+                command.name: {field: getattr(command, field) for field in _COMMAND_FIELDS}
+                for command in services.commands.all
+            },
+            "secrets": {name: bool(services.home.secrets.get(name)) for name in self._setup.secret_names},
+            "launcher": str(services.home.path / LAUNCHER_FILE),
+            "setup": asdict(self._setup.progress),
+        }
+
+    def _act(self, act: Act) -> dict[str, object]:
+        return {"title": act.title, "source": act.source, "viewer": self._viewer(act.message.viewer)}
+
+    def _viewer(self, viewer: Viewer) -> dict[str, object]:
+        return {
+            "id": viewer.id,
+            "name": viewer.name,
+            "fit": self._stage.name_of(viewer) is not None,
+            "blockable": not viewer.role.at_least(Role.MODERATOR),
+        }

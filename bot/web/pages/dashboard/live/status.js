@@ -1,0 +1,28 @@
+import { h } from "../../shared/dom.js";
+import { state, watch } from "../state.js";
+import { liveList } from "../widgets.js";
+
+const ALWAYS_SHOWN = ["Overlay", "Twitch", "Discord", "Model"];
+
+function tile(check) {
+  const mend = check.state === "problem" && h("a", { href: "#setup" }, "Mend");
+  return h("li.tile", {}, h("div.row", {}, h(`b.light.${check.state}`, {}, check.name), mend), h("p", {}, check.detail));
+}
+
+function speed(history) {
+  const times = history.filter((entry) => entry.ok).map((entry) => entry.milliseconds);
+  if (!times.length) return { name: "Speed", state: "off", detail: "No answers yet." };
+  const median = times.sort((one, other) => one - other)[Math.floor(times.length / 2)];
+  return { name: "Speed", state: "ok", detail: `${median} ms for a typical answer.` };
+}
+
+export function statusTiles() {
+  const tiles = liveList("tiles", "", tile);
+  function show() {
+    const checks = state.checks.filter((check) => ALWAYS_SHOWN.includes(check.name) || check.state === "problem");
+    tiles.show([...checks, speed(state.history)]);
+  }
+  watch("checks", show);
+  watch("history", show);
+  return tiles.element;
+}

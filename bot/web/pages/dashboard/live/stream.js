@@ -1,0 +1,34 @@
+import { h } from "../../shared/dom.js";
+import { attempt } from "../requests.js";
+import { state, watch } from "../state.js";
+import { button, capitalised, liveList, panel, viewerName } from "../widgets.js";
+
+export function preview() {
+  return h("div.preview", {}, h("iframe", { src: "/overlay?preview", title: "Preview of the overlay", tabIndex: -1 }));
+}
+
+function cueRow({ key, title, viewer, showing }) {
+  return h(
+    "li",
+    {},
+    h("img.thumbnail", { src: `/dashboard/pictures/${key}`, alt: "" }),
+    h("p.grow", {}, capitalised(title), h("span.note", {}, " for ", viewerName(viewer))),
+    showing && h("span.tag.on-air", {}, "Showing"),
+    button("Remove", () => attempt("stage/skip", { key }), "quiet"),
+  );
+}
+
+export function streamPanel() {
+  const cues = liveList("rows", "The queue is empty.", cueRow);
+  const pause = button("Pause", () => attempt(state.paused ? "stage/resume" : "stage/pause", {}));
+  const screen = preview();
+  watch("cues", cues.show);
+  watch("paused", (paused) => {
+    pause.textContent = paused ? "Resume" : "Pause";
+    pause.className = paused ? "primary" : "plain";
+    screen.classList.toggle("paused", paused);
+  });
+  const skip = button("Skip", () => attempt("stage/skip", {}));
+  const clear = button("Clear", () => attempt("stage/clear", {}));
+  return panel("On stream", screen, h("div.row.spread", {}, skip, pause, clear), cues.element);
+}

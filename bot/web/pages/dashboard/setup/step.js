@@ -1,0 +1,30 @@
+import { h } from "../../shared/dom.js";
+import { watch } from "../state.js";
+import { panel } from "../widgets.js";
+
+export function step(title, ...children) {
+  const section = panel(title, ...children);
+  section.classList.add("step");
+  return section;
+}
+
+export function instructions(...items) {
+  return h("ol", {}, items.map((item) => h("li", {}, item)));
+}
+
+/** The live result of one of the bot's checks. `extra` adds what to do next, such as a link. */
+export function result(name, extra = () => [], part = "checks") {
+  const element = h("div.result", { role: "status" });
+  let shown;
+  watch(part, (checks) => {
+    const check = checks.find((candidate) => candidate.name === name);
+    if (!check || JSON.stringify(check) === shown) return;
+    shown = JSON.stringify(check);
+    const mend = check.state === "problem" && check.mend;
+    element.replaceChildren(
+      h(`p.light.${check.state}`, {}, h("b", {}, `${name}: `), check.detail, mend && ` ${mend}`),
+      ...extra(check),
+    );
+  });
+  return element;
+}

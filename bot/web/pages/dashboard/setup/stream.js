@@ -1,0 +1,57 @@
+import { h } from "../../shared/dom.js";
+import { preview } from "../live/stream.js";
+import { attempt, say } from "../requests.js";
+import { secretField } from "../settings/fields.js";
+import { state, tell, watch } from "../state.js";
+import { button, copyButton, link } from "../widgets.js";
+import { instructions, result, step } from "./step.js";
+
+export function overlayStep() {
+  return step(
+    "Add the overlay to OBS",
+    instructions(
+      ["In OBS, add a ", h("b", {}, "Browser"), " source as large as your canvas, such as 1920 × 1080."],
+      ["Tick ", h("b", {}, "Local file"), ", press Browse and paste the launcher's path. OBS and the bot can then start in any order."],
+      ["Or paste the address as its URL, and always start the bot first."],
+    ),
+    h(
+      "div.row",
+      {},
+      copyButton("Copy the launcher's path", () => state.launcher),
+      copyButton("Copy the address", () => `${location.origin}/overlay`),
+    ),
+    result("Overlay"),
+  );
+}
+
+export function tacoStep() {
+  const outcome = h("p.grow", { role: "status" });
+  async function send() {
+    const answer = await say("!clipart taco");
+    const [light, text] = !answer.ok
+      ? ["problem", answer.text]
+      : state.paused
+        ? ["waiting", "Pictures are paused. Resume them on the Live page."]
+        : state.overlays
+          ? ["ok", "The taco went to your overlay."]
+          : ["waiting", "It shows here, but no overlay is connected yet."];
+    outcome.replaceChildren(h(`span.light.${light}`, {}, text));
+  }
+  return step("Try it", h("div.row", {}, button("Send a test taco", send, "primary"), outcome), preview());
+}
+
+export function keysStep() {
+  const fields = state.sources
+    .filter((source) => source.key)
+    .map(({ key, title, key_page }) => secretField(key, `${title} key`, link("Get a free key", key_page)));
+  return step("More art, if you like", h("p.note", {}, "People curate these sites, so their pictures need no approval."), fields);
+}
+
+export function machineStep() {
+  // These read the disk, so they are asked for and not kept live.
+  const onRequest = ["Settings", "Port", "Disk"].map((name) => result(name, undefined, "machine"));
+  const check = async () => tell({ machine: (await attempt("checks")) ?? [] });
+  watch("settings", check);
+  const results = h("div.results", {}, result("Model"), result("Device"), onRequest);
+  return step("This computer", results, h("div.row", {}, button("Check again", check)));
+}

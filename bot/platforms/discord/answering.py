@@ -24,7 +24,7 @@ from bot.platforms.discord.trails import Trail
 MOST_PICTURES = 4
 # Of the 3 s that Discord gives. A refusal that comes this soon is shown to the asker alone.
 QUICK_REFUSAL_SECONDS = 0.2
-_SECONDS_BETWEEN_PRESSES = 2
+SECONDS_BETWEEN_PRESSES = 2
 _SWITCHED_OFF = "That command is switched off here."
 _FEEDS_STREAM = "This channel feeds the stream."
 _TOO_MANY = f"I look at the first {MOST_PICTURES} pictures of a message."
@@ -42,8 +42,20 @@ class Answering:
         self._parts = parts
         self._delivery = Delivery(client)
         self._presses = Cooldowns()
+        self._running: set[asyncio.Task[None]] = set()
 
     async def answer(self, request: Request, name: str, *, skips_cooldown: bool = False) -> None:
+        task = asyncio.create_task(self._answer(request, name, skips_cooldown))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        await task
+
+    def abandon(self) -> None:
+        """Drop the work in hand: a session that has ended can neither fetch its pictures nor send its answers."""
+        for task in self._running:
+            task.cancel()
+
+    async def _answer(self, request: Request, name: str, skips_cooldown: bool) -> None:
         origin, command = request.origin, self._parts.dispatcher.commands.find(name)
         if command is None or not access.is_switched_on(self._parts, request, command):
             if isinstance(origin, discord.Interaction):
@@ -69,7 +81,7 @@ class Answering:
 
     async def another(self, interaction: discord.Interaction, name: str, words: str) -> None:
         """Away from the stream the button is for leafing through art, so a short pause stands in for the cooldown."""
-        if self._presses.start(interaction.user.id, _SECONDS_BETWEEN_PRESSES):
+        if self._presses.start(interaction.user.id, SECONDS_BETWEEN_PRESSES):
             await whisper(interaction, "One moment, please.")
             return
         request = Request.picked(self._parts.trails, interaction, words)
@@ -100,7 +112,7 @@ class Answering:
             words = await markup.spelled_out(request.client, request.words)
         if request.trail.withdrawn:
             return None
-        finder, place = Finder(request, picture, self._parts.allows_link), access.place_of(self._parts, request)
+        finder, place = Finder(self._parts, request, picture), access.place_of(self._parts, request)
         text, viewer = f"{PREFIX}{command.name} {words}", access.viewer_of(request)
         reply = await self._parts.dispatcher.handle(
             Message(request.trail.id, text, viewer, place, finder.find, skips_cooldown)

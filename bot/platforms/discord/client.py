@@ -4,6 +4,7 @@ import asyncio
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 import discord
 
@@ -62,6 +63,7 @@ class Client(discord.Client):
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             ended.pop().result()
         finally:
+            self._answering.abandon()
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
@@ -77,15 +79,20 @@ class Client(discord.Client):
         while self._down_since is None or time.monotonic() - self._down_since < PATIENCE_SECONDS:
             await asyncio.sleep(HEARTBEAT_SECONDS)
             if self._down_since is None and (keep_alive := self.ws._keep_alive):
-                await self.ws.send_heartbeat(keep_alive.beat())
+                with suppress(ConnectionError):  # discord.py is about to notice, and resume
+                    await self.ws.send_heartbeat(keep_alive.beat())
                 await self.on_ready()  # servers, permissions and settings change
 
     async def _moderate(self) -> None:
         await self.wait_until_ready()
         await self._desk.run()
 
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await super().before_identify_hook(shard_id, initial=initial)
+        self.opened_session = True
+
     async def on_connect(self) -> None:
-        self.opened_session, self._down_since = True, None
+        self._down_since = None
 
     async def on_resumed(self) -> None:
         self._down_since = None

@@ -28,7 +28,7 @@ class SettingsCommands(app_commands.Group, name="settings", description="Choose 
 
     async def interaction_check(self, interaction: discord.Interaction) -> bool:
         # A server can offer any command to anybody, so Discord's own check is not enough.
-        if interaction.permissions.manage_guild:
+        if interaction.permissions.manage_guild or owns_bot(interaction.client, interaction.user):
             return True
         await whisper(interaction, "These settings need the Manage Server permission.")
         return False

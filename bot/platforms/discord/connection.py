@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import Callable
 
@@ -28,6 +29,9 @@ _UNREACHABLE = Status("connecting", "Discord cannot be reached. Trying again.")
 
 async def stay_connected(token: str, parts: Parts, report: Callable[[Status], None]) -> None:
     """Return only when Discord refuses the token, since trying that again would get the address banned."""
+    if not re.fullmatch(r"[\w.-]+", token, re.ASCII):  # it could not even be sent
+        report(_BAD_TOKEN)
+        return
     # The bot has no voice, so the warnings that its libraries are missing would only puzzle.
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     between_dials = Backoff(FIRST_WAIT_SECONDS)

@@ -1,7 +1,6 @@
 """Finding the picture that somebody means."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from bot.errors import RefusalError
 from bot.pictures.fetch import check_size
 from bot.platforms.discord import markup
 from bot.platforms.discord.linked import linked_message
+from bot.platforms.discord.parts import Parts
 from bot.platforms.discord.request import Request
 
 PREVIEW_SECONDS = 4.0
@@ -35,10 +35,8 @@ def pictures_among(attachments: list[discord.Attachment]) -> list[discord.Attach
 class Finder:
     """One search. Afterwards it knows whether the picture was a spoiler, and what stood in the way."""
 
-    def __init__(
-        self, request: Request, attachment: discord.Attachment | None, allows_link: Callable[[str], bool]
-    ) -> None:
-        self._request, self._attachment, self._allows_link = request, attachment, allows_link
+    def __init__(self, parts: Parts, request: Request, attachment: discord.Attachment | None) -> None:
+        self._parts, self._request, self._attachment = parts, request, attachment
         self.was_asked = False
         self.spoiler = markup.has_spoiler(request.words)
         self.hint: str | None = None
@@ -92,13 +90,14 @@ class Finder:
         self.spoiler |= attachment.is_spoiler()
         if message:
             self._request.trail.attachments[attachment.id] = message.id
-        return await attachment.read()
+        async with self._parts.downloads:
+            return await attachment.read()
 
     async def _link_in(self, text: str, post: Post | None) -> Link | None:
         url = first_link(markup.MESSAGE_LINK.sub(" ", text))
         if url is None:
             return None
-        if post is None or self._allows_link(url):
+        if post is None or self._parts.allows_link(url):
             return Link(url)
         if post is self._request.origin and not post.embeds:
             post = await self._with_previews(post)

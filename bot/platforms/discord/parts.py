@@ -1,5 +1,6 @@
 """What outlives a connection to Discord."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -9,6 +10,8 @@ from bot.platforms.discord.trails import Trails
 from bot.settings.file import SettingsFile
 from bot.stage.approvals import Request as Held
 from bot.stage.stage import Stage
+
+_DOWNLOADS_AT_ONCE = 4  # so that a flood of attachments cannot fill the memory
 
 
 @dataclass(frozen=True)
@@ -28,4 +31,5 @@ class Parts:
     allows_link: Callable[[str], bool]
     servers: Servers
     trails: Trails
+    downloads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_DOWNLOADS_AT_ONCE))
     posts: dict[tuple[str, int], Post] = field(default_factory=dict)  # by the request's key and where it went

@@ -1,0 +1,70 @@
+"""Small commands for the platform's tests: they note what reached them, and need no model."""
+
+import asyncio
+
+from bot.chat.command import command
+from bot.chat.message import Reply
+from bot.chat.viewer import Role
+from bot.commands.help import help_
+from bot.errors import RefusalError
+from bot.stage.act import Act
+from models.pictures.picture import Rendered
+
+ART = Rendered(b"the art", "png")
+CARD = Rendered(b"the card", "png")
+
+
+class Commands:
+    def __init__(self):
+        self.heard = []  # each command's Context
+        self.found = []
+        self.title = "taco"
+        self.art = ART
+        self.may_finish = asyncio.Event()
+        self.may_finish.set()
+        self.finished = 0
+
+    @property
+    def last(self):
+        return self.heard[-1].message
+
+    def all(self):
+        async def clipart(context):
+            """Find art, with a description that runs on for a good deal longer than the hundred characters allowed."""
+            await self._work(context)
+            context.services.stage.offer(Act(context.message, self.art, self.title))
+            return Reply(self.title, picture=self.art, alt_text="A drawing of a taco", credit="Twemoji, CC BY 4.0")
+
+        async def classify(context):
+            """Look at a picture."""
+            self.found.append(await context.message.find_picture())
+            await self._work(context)
+            if self.found[-1] is None:
+                raise RefusalError("I need a picture.")
+            context.services.stage.offer(Act(context.message, CARD, "cat", needs_approval=True))
+            return Reply("A cat.", picture=CARD)
+
+        async def teach(context):
+            """Learn a name."""
+            return await classify(context)
+
+        async def skip(context):
+            """Steer the stream."""
+            await self._work(context)
+            return Reply("Skipped.")
+
+        def suggest(_, typed):
+            return ["x" * 101, *(f"{typed} {number}" for number in range(40))]
+
+        return [
+            help_,
+            command(words="[WORDS]", aliases=["art"], suggest=suggest)(clipart),
+            command(takes_picture=True)(classify),
+            command(words="NAME", takes_picture=True)(teach),
+            command(role=Role.MODERATOR, controls_stream=True)(skip),
+        ]
+
+    async def _work(self, context):
+        self.heard.append(context)
+        await self.may_finish.wait()
+        self.finished += 1

@@ -1,0 +1,59 @@
+"""The program of a worker process. It imports little, and nothing of the bot's, so that it is small and quick."""
+
+import faulthandler
+import os
+import sys
+import threading
+from queue import SimpleQueue
+from typing import IO
+
+from models.pool import wire
+from models.pool.host import Host
+
+_NICENESS = 10
+_LONGEST_JOB_SECONDS = 3600
+
+
+def main() -> None:
+    if sys.platform != "win32":  # there the parent sets the priority class
+        os.nice(_NICENESS)
+    requests, replies = _take_pipes()
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    host = Host()
+    try:
+        while True:
+            wire.send(replies, _answer(host, inbox.get()))
+    except OSError:
+        os._exit(0)
+
+
+def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Move the pipes off standard input and output, where a library's chatter would corrupt them."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    return requests, replies
+
+
+def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
+    """However the bot ends, its end of the pipe closes, and this process follows even in the middle of a job."""
+    try:
+        while True:
+            inbox.put(wire.receive(requests))
+    finally:
+        os._exit(0)
+
+
+def _answer(host: Host, message: bytes) -> bytes:
+    # A job stuck with the GIL held would keep `_listen` from ending an orphan. This timer needs no GIL.
+    faulthandler.dump_traceback_later(_LONGEST_JOB_SECONDS, exit=True)
+    try:
+        return host.answer(message)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    main()

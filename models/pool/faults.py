@@ -1,0 +1,17 @@
+"""Ways to lose a worker. The pool replaces it and tries its work again, so no caller sees these."""
+
+
+class WorkerLostError(Exception):
+    """The worker is of no more use, through no fault of its job."""
+
+
+class WorkerCrashedError(WorkerLostError):
+    """The worker died or hung during a job, which may be the cause."""
+
+
+class DeviceError(WorkerLostError):
+    """The GPU failed, or gave wrong numbers."""
+
+
+class DamagedCacheError(WorkerLostError):
+    """A graph or the weights cannot be read, or no longer give the known answer."""

@@ -1,0 +1,196 @@
+"""A queue and the workers that serve it. Workers are replaced when lost, and let go after a quiet spell."""
+
+import asyncio
+import logging
+import math
+import time
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from models.errors import NotReadyError
+from models.pool.backlog import Backlog
+from models.pool.faults import WorkerCrashedError, WorkerLostError
+from models.pool.host import Call
+from models.pool.job import Job
+from models.pool.post import Post, Worker
+
+log = logging.getLogger(__name__)
+
+QUEUE_LIMIT = 400
+_FIRST_PAUSE = 0.05
+_LONGEST_PAUSE_AFTER_LOSS = 1  # short, or a viewer's poison could keep everybody waiting
+_LONGEST_PAUSE_AFTER_FAILED_START = 60
+_FAILED_STARTS_BEFORE_REFUSING = 4
+
+
+@dataclass
+class _Seat:
+    post: Post
+    bell: asyncio.Event = field(default_factory=asyncio.Event)
+    worker: Worker | None = None
+    asleep: bool = False
+    losses: int = 0  # since the last answer
+    task: asyncio.Task[None] = field(init=False)
+
+
+class Pool:
+    def __init__(
+        self,
+        *,
+        limit: int = QUEUE_LIMIT,
+        quiet_seconds: float = math.inf,
+        streaming: Callable[[], bool] = lambda: False,
+        on_lost: Callable[[Post, Exception], None] = lambda post, error: None,
+    ) -> None:
+        self._backlog = Backlog(limit, streaming)
+        self._quiet_seconds = quiet_seconds
+        self._on_lost = on_lost
+        self._seats: dict[Post, _Seat] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._closed = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._closed = True
+        self.staff([])
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self._backlog.refuse_all(_stopping)
+
+    @property
+    def waiting(self) -> int:
+        return len(self._backlog)
+
+    @property
+    def workers(self) -> dict[Post, int]:
+        """The process id at each post that is filled."""
+        return {post: seat.worker.pid for post, seat in self._seats.items() if seat.worker}
+
+    @property
+    def asleep(self) -> bool:
+        return all(seat.asleep for seat in self._seats.values())
+
+    def staff(self, posts: Collection[Post]) -> None:
+        """Keep workers at just these posts. What a dismissed worker was doing goes back in the queue."""
+        for post in self._seats.keys() - posts:
+            self._seats.pop(post).task.cancel()
+        for post in posts:
+            if post not in self._seats:
+                seat = self._seats[post] = _Seat(post)
+                seat.task = asyncio.create_task(self._keep_filled(seat))
+                self._tasks.add(seat.task)
+                seat.task.add_done_callback(self._tasks.discard)
+
+    def wake(self) -> None:
+        """Start sleeping workers now, because work is on its way."""
+        for seat in self._seats.values():
+            if seat.asleep and not self._stands_by(seat):
+                seat.asleep = False
+                seat.bell.set()
+
+    def refuse_waiting(self, cause: str) -> None:
+        self._backlog.refuse_all(lambda: NotReadyError(cause))
+
+    async def submit(self, job: Job) -> Any:  # noqa: ANN401 (whatever the job returned)
+        if self._closed:
+            raise _stopping()
+        self._backlog.admit(job)
+        self._ring()
+        try:
+            return await job.answer
+        finally:
+            self._backlog.drop(job)
+
+    def _ring(self) -> None:
+        for seat in self._seats.values():
+            seat.bell.set()
+
+    def _stands_by(self, seat: _Seat) -> bool:
+        return not seat.post.remote and any(post.remote for post in self.workers)
+
+    async def _keep_filled(self, seat: _Seat) -> None:
+        failed_starts = 0
+        while True:
+            await self._wait_for_work(seat, math.inf, or_until=lambda: not seat.asleep)
+            seat.asleep = False
+            failed_starts += 1
+            try:
+                async with seat.post.hire() as worker:
+                    failed_starts = 0
+                    await self._employ(seat, worker)
+            except Exception as error:
+                await self._recover(seat, error, failed_starts)
+
+    async def _recover(self, seat: _Seat, error: Exception, failed_starts: int) -> None:
+        level = logging.WARNING if failed_starts <= 1 else logging.DEBUG
+        log.log(level, "The %s worker is being replaced: %s.", seat.post.name, error)
+        self._on_lost(seat.post, error)
+        if failed_starts >= _FAILED_STARTS_BEFORE_REFUSING and not seat.post.remote and not self.workers:
+            self.refuse_waiting("My workers will not start. The streamer's log has the details.")
+        seat.losses += 1
+        longest = _LONGEST_PAUSE_AFTER_FAILED_START if failed_starts else _LONGEST_PAUSE_AFTER_LOSS
+        await asyncio.sleep(min(_FIRST_PAUSE * 2 ** min(failed_starts or seat.losses, 20), longest))
+
+    async def _employ(self, seat: _Seat, worker: Worker) -> None:
+        """Feed a worker until it is lost, or has had nothing to do for a quiet spell."""
+        quiet_seconds = math.inf if seat.post.remote else self._quiet_seconds
+        worker.ended.add_done_callback(lambda _: seat.bell.set())
+        seat.worker = worker
+        try:
+            while await self._wait_for_work(seat, quiet_seconds, or_until=worker.ended.done):
+                if worker.ended.done():
+                    raise WorkerLostError("it ended while it had nothing to do")
+                await self._run(worker, self._backlog.take(seat.post.batch_size))
+                seat.losses = 0
+            seat.asleep = True
+        finally:
+            seat.worker = None
+            self._ring()
+
+    async def _wait_for_work(self, seat: _Seat, seconds: float, or_until: Callable[[], bool]) -> bool:
+        """Sleep until there is a job for this seat. False means that `seconds` passed with none in sight."""
+        deadline = time.monotonic() + seconds
+        while not or_until():
+            delay = None if self._stands_by(seat) else self._backlog.seconds_to_next()
+            if delay == 0:
+                break
+            if delay is None and (delay := deadline - time.monotonic()) <= 0:
+                return False
+            seat.bell.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None if delay == math.inf else delay):
+                    await seat.bell.wait()
+        return True
+
+    async def _run(self, worker: Worker, batch: list[Job]) -> None:
+        started = time.monotonic()
+        try:
+            answers = await _answers(worker, batch)
+        except (WorkerLostError, asyncio.CancelledError) as error:
+            self._backlog.retry(batch, crashed=isinstance(error, WorkerCrashedError))
+            raise
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].fail(error)
+            else:
+                self._backlog.retry(batch, crashed=False)
+                self._ring()
+        else:
+            for job, answer in answers:
+                job.succeed(answer)
+        self._backlog.note_work(batch, time.monotonic() - started)
+
+
+async def _answers(worker: Worker, batch: list[Job]) -> list[tuple[Job, object]]:
+    first = batch[0]
+    if not first.batched:
+        return [(first, await worker.call(Call(first.function, first.args, first.kwargs)))]
+    results = await worker.call(Call(first.function, ([job.args[0] for job in batch],)))
+    return list(zip(batch, results, strict=True))
+
+
+def _stopping() -> NotReadyError:
+    return NotReadyError("I am shutting down.")

@@ -1,0 +1,68 @@
+"""The model's files on this machine: downloading them, building graphs from them, and mending them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+from safetensors import SafetensorError
+
+from models.arrays import Floats
+from models.download import download, has_checksum
+from models.encoder.check import known_answer
+from models.encoder.weights import FILES, PinnedFile, Weights, weights_folder
+from models.pool.faults import DamagedCacheError
+from models.runtime.verdicts import Verdicts
+
+if TYPE_CHECKING:
+    from models.encoder.graphs import Precision, Tower
+
+
+@dataclass(frozen=True)
+class ModelCache:
+    weights: Weights = field(default_factory=lambda: Weights(weights_folder()))
+    files: tuple[PinnedFile, ...] = FILES
+    known_answer: Callable[[], Floats] = known_answer
+
+    @property
+    def verdicts_folder(self) -> Path:
+        return self.weights.folder / "verdicts"
+
+    async def fetch(self, on_progress: Callable[[int, int], None], slowed: Callable[[], bool]) -> None:
+        """Download what is missing. Progress is in bytes, done and in all, over all the files."""
+        total, before = sum(file.size for file in self.files), 0
+        for file in self.files:
+
+            def report(done: int, _size: int, before: int = before) -> None:
+                on_progress(before + done, total)
+
+            await download(file.url, self.weights.folder / file.name, file.sha256, file.size, report, slowed=slowed)
+            before += file.size
+
+    # What follows takes seconds and gigabytes, and is meant for `run_apart`.
+
+    def graph(self, tower: "Tower", precision: "Precision") -> Path:
+        from models.encoder.graphs import graph_file
+
+        with self._lock():
+            try:
+                return graph_file(self.weights, tower, precision)
+            except (FileNotFoundError, SafetensorError) as error:
+                raise DamagedCacheError("the weights cannot be read") from error
+
+    def repair(self) -> None:
+        """Delete all that was built, and any download that has changed, so that they are made again."""
+        from models.encoder.graphs import discard_graphs
+
+        with self._lock():
+            discard_graphs(self.weights)
+            Verdicts(self.verdicts_folder).forget()
+            for file in self.files:
+                path = self.weights.folder / file.name
+                if path.exists() and not has_checksum(path, file.sha256):
+                    path.unlink()
+
+    def _lock(self) -> FileLock:
+        """Of the bots that share the cache, one builds or mends at a time."""
+        return FileLock(self.weights.folder / "cache.lock")

@@ -1,0 +1,127 @@
+"""Choosing where the model runs: CUDA, else WebGPU, else the CPU, each only after it has passed a trial."""
+
+import asyncio
+import logging
+import math
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
+
+from models.pool.faults import DamagedCacheError, DeviceError, WorkerCrashedError
+from models.pool.process import run_apart
+from models.runtime.cache import ModelCache
+from models.runtime.device import CPU, Device, Wish
+from models.runtime.discovery import cuda_devices, webgpu_devices
+from models.runtime.plan import Plan
+from models.runtime.verdicts import Verdict, Verdicts
+
+if TYPE_CHECKING:
+    from models.encoder.graphs import Precision
+
+log = logging.getLogger(__name__)
+
+_DAY = 24 * 3600
+_RETRY_SLOW_SECONDS = 3600  # a game may have had the GPU during the trial
+_RETRY_FAILED_SECONDS = 600  # doubles with each failure
+
+
+class Chooser:
+    def __init__(
+        self,
+        cache: ModelCache,
+        wish: Wish,
+        threads: int,
+        *,
+        apart: Callable[..., Awaitable[Any]] = run_apart,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self._cache, self._wish, self._threads = cache, wish, threads
+        self._apart, self._clock = apart, clock
+        self._verdicts = Verdicts(cache.verdicts_folder, clock)
+        self._failures: Counter[Device] = Counter()
+        self._told: set[str] = set()
+        self._next_try = math.inf
+
+    @property
+    def seconds_to_next_try(self) -> float:
+        """Until a GPU that was left deserves another trial."""
+        return self._next_try - self._clock()
+
+    async def on_cpu(self) -> Plan:
+        for precision in ("int8", "float32"):
+            image = await self._apart(self._cache.graph, "image", precision)
+            # Where 8-bit products saturate, they do so in both towers.
+            text = await self._apart(self._cache.graph, "text", precision)
+            plan = Plan(self._cache.weights, self._cache.known_answer, CPU, precision, image, text, self._threads)
+            if await self._passes(plan, math.inf):
+                return plan
+        raise DamagedCacheError("the model gives wrong numbers even in full precision")
+
+    async def on_gpus(self, cpu: Plan) -> list[Plan]:
+        """A plan for each good GPU of the first kind that has any."""
+        self._next_try = math.inf
+        # A device that the streamer named is used however slow it is: it may be there to spare the processor.
+        to_beat = (await self._verdict(cpu, math.inf)).seconds if self._wish == "auto" else math.inf
+        for kind, discover in (("cuda", cuda_devices), ("webgpu", webgpu_devices)):
+            if self._wish in ("auto", kind):
+                devices = await self._discover(discover)
+                if not devices and self._wish == kind:
+                    self._tell(f"There is no {kind} device here, so the model runs on the CPU.")
+                if plans := [plan for device in devices if (plan := await self._on_gpu(device, cpu, to_beat))]:
+                    return plans
+        return []
+
+    def note_failure(self, plan: Plan) -> None:
+        """Leave a GPU that failed at work, for longer each time."""
+        seconds = min(_RETRY_FAILED_SECONDS * 2 ** self._failures[plan.device], _DAY)
+        self._failures[plan.device] += 1
+        self._verdicts.record(plan, Verdict(fault="it failed at work", expires=self._clock() + seconds))
+
+    async def _discover(self, discover: Callable[[], list[Device]]) -> list[Device]:
+        try:
+            devices: list[Device] = await self._apart(discover)
+        except Exception as error:  # a driver can fail in any way at all
+            self._tell(f"Looking for GPUs failed: {error}.")
+            return []
+        return devices
+
+    async def _on_gpu(self, device: Device, cpu: Plan, to_beat: float) -> Plan | None:
+        precisions: tuple[Precision, ...] = ("float16", "float32")
+        for precision in precisions:
+            image = await self._apart(self._cache.graph, "image", precision)
+            plan = Plan(cpu.weights, cpu.known_answer, device, precision, image, cpu.text_graph, cpu.threads)
+            if await self._passes(plan, to_beat):
+                return plan
+            if not (await self._verdict(plan, to_beat)).wrong:
+                break  # more precision mends only wrong numbers
+        return None
+
+    async def _passes(self, plan: Plan, to_beat: float) -> bool:
+        verdict = await self._verdict(plan, to_beat)
+        fault = verdict.fault or ("it is slower than the CPU" if verdict.seconds > to_beat else None)
+        if fault:
+            self._tell(f"Not running the model on {plan}: {fault}.")
+            self._next_try = min(self._next_try, verdict.expires)
+        return fault is None
+
+    async def _verdict(self, plan: Plan, to_beat: float) -> Verdict:
+        verdict = await asyncio.to_thread(self._verdicts.on, plan)
+        if verdict is None:
+            verdict = await self._trial(plan, to_beat)
+            await asyncio.to_thread(self._verdicts.record, plan, verdict)
+        return verdict
+
+    async def _trial(self, plan: Plan, to_beat: float) -> Verdict:
+        try:
+            seconds = await self._apart(plan.trial)
+        except (DeviceError, WorkerCrashedError) as error:
+            if isinstance(error, WorkerCrashedError) and not plan.device.is_gpu:
+                raise  # killed, or out of memory: that says nothing of the processor
+            return Verdict(fault=str(error), wrong=True, expires=self._clock() + _DAY)
+        return Verdict(seconds, expires=self._clock() + _RETRY_SLOW_SECONDS if seconds > to_beat else math.inf)
+
+    def _tell(self, line: str) -> None:
+        if line not in self._told:
+            self._told.add(line)
+            log.warning("%s", line)

@@ -1,0 +1,43 @@
+"""Which GPUs this machine has. It loads drivers, so it runs in a process of its own."""
+
+import platform
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from models.runtime.device import Device
+from models.runtime.library import onnx_runtime, webgpu_adapters
+
+
+def cuda_devices() -> list[Device]:
+    if "CUDAExecutionProvider" not in onnx_runtime().get_available_providers():
+        return []
+    query = ["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"]
+    try:
+        cards = subprocess.run(query, capture_output=True, text=True, check=True, timeout=20).stdout.splitlines()
+    except (OSError, subprocess.SubprocessError):
+        cards = [""]  # the trial will tell
+    return [Device("cuda", index, card) for index, card in enumerate(cards)]
+
+
+def webgpu_devices() -> list[Device]:
+    adapters = webgpu_adapters()
+    # The plug-in orders adapters its own way, so each is known by the whole set.
+    cards = [(card.device.vendor_id, card.device.device_id, card.ep_metadata.get("version")) for card in adapters]
+    return [Device("webgpu", index, f"{cards} {_display_drivers()}") for index in range(len(adapters))]
+
+
+def _display_drivers() -> list[str]:
+    versions = [platform.platform()]  # on macOS the driver is part of the system, and on Linux half of it is
+    if sys.platform == "win32":
+        import winreg
+
+        display_class = r"SYSTEM\CurrentControlSet\Control\Class\{4d36e968-e325-11ce-bfc1-08002be10318}"
+        for index in range(16):
+            with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, rf"{display_class}\{index:04}") as key:
+                versions.append(winreg.QueryValueEx(key, "DriverVersion")[0])
+    else:
+        manifests = [path for root in ("/etc", "/usr/share") for path in Path(root).glob("vulkan/icd.d/*.json")]
+        versions += [f"{path.name} {path.stat().st_mtime_ns}" for path in sorted(manifests) if path.exists()]
+    return versions

@@ -1,0 +1,136 @@
+"""Keeping the model's pool staffed: download, build, choose a device, and start again when something fails."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from models.download import DownloadError
+from models.engine import Engine
+from models.pool.asker import Asker
+from models.pool.faults import DamagedCacheError, DeviceError, WorkerCrashedError
+from models.pool.job import Job
+from models.pool.pool import Pool
+from models.pool.post import Post
+from models.pool.process import run_apart
+from models.runtime.cache import ModelCache
+from models.runtime.choice import Chooser
+from models.runtime.plan import Plan
+from models.runtime.posts import ModelPost
+
+log = logging.getLogger(__name__)
+
+_LONGEST_PAUSE = 300
+
+
+class Keeper:
+    def __init__(
+        self,
+        cache: ModelCache,
+        chooser: Chooser,
+        workers: int,
+        *,
+        remote: Sequence[Post],
+        streaming: Callable[[], bool],
+        quiet_seconds: float,
+        first_pause: float,
+    ) -> None:
+        self.pool = Pool(quiet_seconds=quiet_seconds, streaming=streaming, on_lost=self._note_loss)
+        self.ready = asyncio.Event()
+        self.failed = False
+        self.detail = "The model is loading."
+        self.plans: list[Plan] = []
+        self._cache, self._chooser, self._workers, self._remote = cache, chooser, workers, remote
+        self._streaming, self._first_pause = streaming, first_pause
+        self._losses: asyncio.Queue[tuple[Plan, Exception]] = asyncio.Queue()
+
+    async def run(self) -> None:
+        """Until cancelled. No failure is final: the network or the disk may be better in a while."""
+        failures, damaged = 0, False
+        while True:
+            try:
+                if damaged:
+                    await run_apart(self._cache.repair)
+                await self._serve()
+            except Exception as error:
+                damaged = isinstance(error, DamagedCacheError)
+                failures = 1 if self.ready.is_set() else failures + 1
+                self._stop_serving()
+                if damaged and failures == 1:
+                    log.warning("The model's cache is damaged, and is being rebuilt: %s.", error)
+                else:
+                    await self._fail(error, min(self._first_pause * 2 ** min(failures - 1, 20), _LONGEST_PAUSE))
+
+    async def _serve(self) -> None:
+        await self._cache.fetch(self._note_progress, self._streaming)
+        self.failed, self.detail = False, "The model is loading."
+        cpu = await self._chooser.on_cpu()
+        on_cpu = [cpu] * (self._workers or 1)
+        self._staff(on_cpu)  # so nobody waits for the GPUs' trials
+        await self._warm_up()
+        self.ready.set()
+        self.detail = ""
+        while True:
+            on_gpus = await self._chooser.on_gpus(cpu)
+            self._staff(on_gpus[: self._workers or None] or on_cpu)
+            if failed := await self._failed_gpu(within=self._chooser.seconds_to_next_try):
+                self._staff([plan for plan in self.plans if plan != failed] or on_cpu)
+                await asyncio.to_thread(self._chooser.note_failure, failed)
+
+    async def _warm_up(self) -> None:
+        warm = asyncio.create_task(self.pool.submit(Job(Engine.warm_up, (), {}, Asker())))
+        damage = asyncio.create_task(self._failed_gpu(within=math.inf))
+        try:
+            done, _ = await asyncio.wait([warm, damage], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.gather(*done)
+        finally:
+            warm.cancel()
+            damage.cancel()
+
+    async def _failed_gpu(self, within: float) -> Plan | None:
+        """Wait for a GPU to fail. Raises DamagedCacheError when a worker finds that instead."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None if within == math.inf else within):
+                while True:
+                    plan, error = await self._losses.get()
+                    if plan not in self.plans:
+                        continue
+                    if isinstance(error, DamagedCacheError):
+                        raise error
+                    if plan.device.is_gpu and isinstance(error, DeviceError | WorkerCrashedError):
+                        return plan
+        return None
+
+    def _note_loss(self, post: Post, error: Exception) -> None:
+        if isinstance(post, ModelPost):
+            self._losses.put_nowait((post.plan, error))
+            if isinstance(error, DamagedCacheError):
+                self.pool.staff(self._remote)  # another worker would only use up the attempts of the waiting jobs
+
+    def _staff(self, plans: list[Plan]) -> None:
+        if plans != self.plans and plans:
+            log.info("The model runs on %s.", ", ".join(dict.fromkeys(map(str, plans))))
+        self.plans = plans
+        posts = [ModelPost(plan, plans[:index].count(plan)) for index, plan in enumerate(plans)]
+        self.pool.staff([*posts, *self._remote])
+
+    def _stop_serving(self) -> None:
+        self.ready.clear()
+        self.detail = "The model is being repaired."
+        self._staff([])
+        self._losses = asyncio.Queue()
+
+    def _note_progress(self, done: int, total: int) -> None:
+        self.failed = False
+        self.detail = f"The model is still downloading: {done * 100 // total}% of {total / 1e6:,.0f} MB."
+
+    async def _fail(self, error: Exception, pause: float) -> None:
+        self.failed = True
+        # Other errors may quote the streamer's paths, and chat reads this.
+        cause = str(error) if isinstance(error, DownloadError) else "The streamer's log has the details."
+        self.detail = f"The model is not available. {cause}"
+        log.warning("The model is not available, and is tried again in %.0f s: %s", pause, error)
+        log.debug("Its traceback:", exc_info=error)
+        self.pool.refuse_waiting(self.detail)
+        await asyncio.sleep(pause)

@@ -1,0 +1,85 @@
+"""Everything that a worker needs to know to run the model in one way, and the check that it does so rightly."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from models.arrays import Floats
+from models.encoder.check import known_picture
+from models.encoder.image import ImageEncoder
+from models.encoder.text import TextEncoder
+from models.encoder.weights import Weights
+from models.engine import GPU_BATCH, Engine
+from models.pool.faults import DamagedCacheError, DeviceError
+from models.runtime.device import CPU, Device
+from models.runtime.session import RuntimeSession
+
+if TYPE_CHECKING:
+    from models.encoder.graphs import Precision
+
+# Cosines to the known answer. Sound int8 is above 0.99 and ruined int8 near 0.8; merging patches moves a vector too.
+_LEAST_COSINE = 0.98
+_LEAST_COSINE_MERGED = 0.9
+_TIMED_RUNS = 3
+
+
+@dataclass(frozen=True)
+class Plan:
+    weights: Weights
+    known_answer: Callable[[], Floats]
+    device: Device
+    precision: "Precision"
+    image_graph: Path
+    text_graph: Path
+    threads: int
+
+    def __str__(self) -> str:
+        return f"{self.device} ({self.precision})"
+
+    @property
+    def batch_size(self) -> int:
+        return GPU_BATCH if self.device.is_gpu else 1
+
+    def open_engine(self) -> Engine:
+        return Engine(self._open_checked_image, self._open_text, threads=self.threads, batch_size=self.batch_size)
+
+    def trial(self) -> float:
+        """Seconds for one picture. Raises DeviceError if the numbers are wrong."""
+        encoder, picture = self._open_image(), known_picture()
+        self._check(encoder.encode_patches(picture)[0], _LEAST_COSINE)
+        self._check(encoder.encode([picture] * self.batch_size), _LEAST_COSINE_MERGED)
+        times = []
+        for _ in range(_TIMED_RUNS):
+            started = time.perf_counter()
+            encoder.encode([picture])
+            times.append(time.perf_counter() - started)
+        return min(times)
+
+    def _open_image(self) -> ImageEncoder:
+        return ImageEncoder(RuntimeSession(self.image_graph, self.device, self.threads))
+
+    def _open_checked_image(self) -> ImageEncoder:
+        encoder = self._open_image()
+        try:
+            self._check(encoder.encode_patches(known_picture())[0], _LEAST_COSINE)
+        except DeviceError as error:
+            if self.device.is_gpu:
+                raise
+            # This processor passed its trial, so it is the file that changed.
+            raise DamagedCacheError(f"{self.image_graph.name} no longer gives the known answer") from error
+        return encoder
+
+    def _open_text(self) -> TextEncoder:
+        session = RuntimeSession(self.text_graph, CPU, self.threads)
+        try:
+            return TextEncoder(session, self.weights)
+        except RuntimeError as error:
+            raise DamagedCacheError("the tokenizer cannot be read") from error
+
+    def _check(self, vectors: Floats, least_cosine: float) -> None:
+        if not np.min(vectors @ self.known_answer()) >= least_cosine:  # so written that NaN fails
+            raise DeviceError("it gives wrong numbers")

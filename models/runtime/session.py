@@ -1,0 +1,71 @@
+"""A graph loaded on a device, with the runtime's failures sorted by what would mend them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.arrays import Floats
+from models.pool.faults import DamagedCacheError, DeviceError
+from models.runtime.device import CPU, Device
+from models.runtime.library import onnx_runtime, webgpu_adapters
+
+_PROVIDERS = {"cuda": "CUDAExecutionProvider", "webgpu": "WebGpuExecutionProvider", "cpu": "CPUExecutionProvider"}
+_UNREADABLE = ("InvalidProtobuf", "NoSuchFile", "NoModel")
+_VIDEO_MEMORY = 768 * 2**20  # with CUDA's own context, this stays under 1 GB
+
+
+class RuntimeSession:
+    def __init__(self, graph: Path, device: Device = CPU, threads: int = 1) -> None:
+        self._device = device
+        try:
+            self._session = _load(graph, device, threads)
+        except Exception as error:
+            if device.is_gpu and type(error).__name__ not in _UNREADABLE:
+                raise DeviceError(_first_line(error)) from error
+            raise DamagedCacheError(f"{graph.name} cannot be loaded") from error
+        # Left alone, the runtime would carry on with the CPU and say nothing.
+        self._session.disable_fallback()
+        if _PROVIDERS[device.kind] not in self._session.get_providers():
+            raise DeviceError("its libraries did not load")
+
+    @property
+    def input_name(self) -> str:
+        name: str = self._session.get_inputs()[0].name
+        return name
+
+    def run(self, outputs: Sequence[str] | None, inputs: Mapping[str, NDArray[Any]], /) -> Sequence[Floats]:
+        try:
+            results: list[Floats] = self._session.run(outputs, inputs)
+        except Exception as error:
+            # The runtime's own error classes would make the bot import it to read them.
+            ours = not self._device.is_gpu or type(error).__name__ == "InvalidArgument"
+            raise (RuntimeError if ours else DeviceError)(_first_line(error)) from error
+        if self._device.is_gpu and not all(np.isfinite(result).all() for result in results):
+            raise DeviceError("its numbers overflowed")
+        return results
+
+
+def _load(graph: Path, device: Device, threads: int) -> Any:  # noqa: ANN401 (the runtime is untyped)
+    runtime = onnx_runtime()
+    options = runtime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Threads may spin across the short gaps within one run, but not while waiting for a core or for the next run.
+    options.add_session_config_entry("session.intra_op.spin_duration_us", "200")
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    providers: list[object] | None = [_PROVIDERS["cpu"]]
+    if device.kind == "webgpu":
+        choice = {"adapterIndex": str(device.index), "powerPreference": "high-performance"}
+        options.add_provider_for_devices(webgpu_adapters()[:1], choice)
+        providers = None
+    elif device.kind == "cuda":
+        runtime.preload_dlls()
+        limits = {"gpu_mem_limit": _VIDEO_MEMORY, "arena_extend_strategy": "kSameAsRequested"}
+        providers = [(_PROVIDERS["cuda"], {"device_id": device.index, **limits}), _PROVIDERS["cpu"]]
+    return runtime.InferenceSession(graph, options, providers=providers, enable_fallback=False)
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]

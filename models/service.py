@@ -1,0 +1,127 @@
+"""The models for the whole bot: the pool that runs them, and the two lanes of light processes."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+
+from models.engine import Engine
+from models.errors import NotReadyError
+from models.pool.asker import current_asker
+from models.pool.hangs import Patience
+from models.pool.job import Job
+from models.pool.pool import Pool
+from models.pool.post import LightPost
+from models.runtime.cache import ModelCache
+from models.runtime.choice import Chooser
+from models.runtime.cores import threads_for, usable_cores
+from models.runtime.device import Wish
+from models.runtime.keeper import Keeper
+
+P = ParamSpec("P")
+A = TypeVar("A")
+T = TypeVar("T")
+
+QUIET_SECONDS = 300
+_LIGHT_PATIENCE = Patience(cpu_seconds=20)
+_CORES_FOR_A_SECOND_DECODER = 6
+
+
+@dataclass(frozen=True)
+class ModelStatus:
+    state: Literal["loading", "ready", "idle", "failed"]
+    detail: str  # a sentence while it is loading or has failed
+    device: str
+    workers: list[int]  # process ids
+    queue: int
+
+
+class ModelService:
+    """Implements Workers. Entering returns at once: the model is downloaded, built and loaded in the background.
+
+    Zero `workers` or `threads` chooses. While `streaming()` is true, the download and background work slow down.
+    """
+
+    def __init__(
+        self,
+        device: Wish = "auto",
+        workers: int = 0,
+        threads: int = 0,
+        *,
+        quiet_seconds: float = QUIET_SECONDS,
+        ray_address: str = "",
+        ray_workers: int = 1,
+        streaming: Callable[[], bool] = lambda: False,
+        cache: ModelCache | None = None,
+        first_pause: float = 5,
+    ) -> None:
+        cache = cache or ModelCache()
+        chooser = Chooser(cache, device, threads or threads_for(workers or 1, usable_cores()))
+        self._keeper = Keeper(
+            cache,
+            chooser,
+            workers,
+            remote=[],
+            streaming=streaming,
+            quiet_seconds=quiet_seconds,
+            first_pause=first_pause,
+        )
+        self._models = self._keeper.pool
+        self._decoders = Pool(quiet_seconds=quiet_seconds, streaming=streaming)
+        self._drawers = Pool(streaming=streaming)  # small, and !clipart should never wait for it to wake
+        self._stack = AsyncExitStack()
+
+    async def __aenter__(self) -> Self:
+        for pool in (self._models, self._decoders, self._drawers):
+            await self._stack.enter_async_context(pool)
+        self._drawers.staff([LightPost("drawing", "models.pictures.svg", _LIGHT_PATIENCE)])
+        decoders = range(2 if usable_cores() >= _CORES_FOR_A_SECOND_DECODER else 1)
+        self._decoders.staff([LightPost("decoding", "models.pictures.decode", _LIGHT_PATIENCE, n) for n in decoders])
+        self._keeping = asyncio.create_task(self._keeper.run())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        async with self._stack:
+            self._keeping.cancel()
+            await asyncio.wait([self._keeping])
+
+    @property
+    def status(self) -> ModelStatus:
+        state: Literal["loading", "ready", "idle", "failed"] = "failed" if self._keeper.failed else "loading"
+        if self.ready:
+            state = "idle" if self._models.asleep else "ready"
+        workers = self._models.workers
+        devices = [post.name for post in workers if post.remote] or [str(plan.device) for plan in self._keeper.plans]
+        queue = self._models.waiting + self._decoders.waiting
+        return ModelStatus(state, self._keeper.detail, ", ".join(dict.fromkeys(devices)), [*workers.values()], queue)
+
+    @property
+    def ready(self) -> bool:
+        return self._keeper.ready.is_set()
+
+    async def wait_ready(self) -> None:
+        """Waits through failures too, since they are tried again: `status` tells of them."""
+        await self._keeper.ready.wait()
+
+    async def run(self, job: Callable[Concatenate[Engine, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        result: T = await self._ask_model(Job(job, args, kwargs, current_asker.get()))
+        return result
+
+    async def run_batched(self, job: Callable[[Engine, list[A]], list[T]], item: A, /) -> T:
+        result: T = await self._ask_model(Job(job, (item,), {}, current_asker.get(), batched=True))
+        return result
+
+    async def decode(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        self._models.wake()  # the model is nearly always next, so the two wake side by side
+        result: T = await self._decoders.submit(Job(function, args, kwargs, current_asker.get()))
+        return result
+
+    async def draw(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        result: T = await self._drawers.submit(Job(function, args, kwargs, current_asker.get()))
+        return result
+
+    async def _ask_model(self, job: Job) -> Any:  # noqa: ANN401 (whatever the job returned)
+        if not self.ready:
+            raise NotReadyError(self._keeper.detail)
+        return await self._models.submit(job)

@@ -12,13 +12,20 @@ from aiohttp.abc import AbstractResolver
 from yarl import URL
 
 from bot.errors import RefusalError
-from bot.pictures.hosts import PICTURE_HOSTS, SOME_THAT_WORK, PrivateAddressError, PublicResolver, may_contact
+from bot.pictures.hosts import (
+    PICTURE_HOSTS,
+    SOME_THAT_WORK,
+    PrivateAddressError,
+    PublicResolver,
+    may_contact,
+    parse_link,
+)
 from bot.pictures.in_flight import BytesInFlight
 from bot.pictures.share_pages import PAGE_BYTES, advertised_picture, direct_link
 from bot.settings.file import SettingsFile
 from models.errors import PictureError
 from models.pictures.limits import MAX_BYTES, TOO_MANY_BYTES
-from models.pictures.signatures import HEAD_BYTES, format_of, is_markup
+from models.pictures.signatures import HEAD_BYTES, format_of, is_page
 
 DOWNLOAD_SECONDS = 15  # for a link in all: look-ups, redirects, a share page and its picture
 MAX_REDIRECTS = 5
@@ -53,6 +60,7 @@ class Fetcher:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(resolver=resolver, use_dns_cache=False),
             cookie_jar=aiohttp.DummyCookieJar(),
+            max_field_size=32_768,  # big sites send security policies longer than the default
         )
         return self
 
@@ -62,26 +70,26 @@ class Fetcher:
     def allows(self, url: str) -> bool:
         """Whether a viewer's link is on a host that may be contacted."""
         try:
-            return may_contact(direct_link(URL(url)), PICTURE_HOSTS, self._listed())
+            return may_contact(direct_link(parse_link(url)), PICTURE_HOSTS, self._listed())
         except ValueError:
             return False
 
     async def fetch_picture(self, url: str) -> bytes:
         """The picture at a viewer's link, or the one that the page there offers."""
         async with self._bounded() as claim:
-            body, found_at = await self._picture_or_page(direct_link(URL(url)), claim)
-            if is_markup(body):
+            body, found_at = await self._picture_or_page(direct_link(parse_link(url)), claim)
+            if is_page(body):
                 offered = await asyncio.to_thread(advertised_picture, body)
                 if offered is None:
                     raise FetchError(_NO_PICTURE)
-                body, _ = await self._picture_or_page(found_at.join(URL(offered)), claim)
-            if is_markup(body):
+                body, _ = await self._picture_or_page(found_at.join(parse_link(offered)), claim)
+            if is_page(body):
                 raise FetchError(_NO_PICTURE)
             return body
 
     async def fetch(self, url: str, *, hosts: Collection[str], headers: Mapping[str, str] | None = None) -> bytes:
         """Any kind of body, from one of `hosts` ("example.com", "*.example.com") or a host in the settings."""
-        async with self._bounded() as claim, self._get(URL(url), hosts, headers or {}) as response:
+        async with self._bounded() as claim, self._get(parse_link(url), hosts, headers or {}) as response:
             return await _read_rest(response, b"", claim)
 
     def _listed(self) -> Collection[str]:
@@ -126,7 +134,7 @@ class Fetcher:
                     _check_status(response)
                     yield response
                     return
-                target = url.join(URL(response.headers["Location"]))
+                target = url.join(parse_link(response.headers["Location"]))
             if (target.scheme, target.authority) != (url.scheme, url.authority):
                 headers = {}  # they may hold a key
             url = target
@@ -136,7 +144,7 @@ class Fetcher:
         """The first bytes decide: all of a picture, the top of a page, and no more of anything else."""
         async with self._get(url, PICTURE_HOSTS, {}) as response:
             head = await _read_up_to(response, HEAD_BYTES)
-            if is_markup(head):
+            if is_page(head):
                 claim(PAGE_BYTES)
                 return head + await _read_up_to(response, PAGE_BYTES), response.url
             format_of(head)

@@ -1,6 +1,7 @@
 """Which links may be followed. Anyone can run a server and read its log, so only known hosts are contacted."""
 
 import ipaddress
+import re
 import socket
 from collections.abc import Callable, Collection
 
@@ -21,11 +22,28 @@ PICTURE_HOSTS = (
 )
 SOME_THAT_WORK = "Imgur, Discord, Giphy, Tenor or Gyazo"
 
+# Not a bare address, which would skip the resolver's check, and no character at which a look-up could cut the name.
+_DOMAIN = re.compile(r"([a-z0-9_-]+\.)*[a-z][a-z0-9-]*\.?")
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
 class PrivateAddressError(OSError):
     """A host that the streamer did not name leads into the local network."""
+
+
+def parse_link(text: str) -> URL:
+    """The host in its plain form, and the rest as written, which a signed address needs. May raise ValueError."""
+    tidy = URL(text)
+    if not re.fullmatch("[!-~]+", text):
+        return tidy
+    exact = URL(text, encoded=True)
+    return URL.build(
+        scheme=tidy.scheme,
+        authority=tidy.raw_authority,
+        path=exact.raw_path,
+        query_string=exact.raw_query_string,
+        encoded=True,
+    )
 
 
 def may_contact(url: URL, hosts: Collection[str], listed: Collection[str]) -> bool:
@@ -35,7 +53,7 @@ def may_contact(url: URL, hosts: Collection[str], listed: Collection[str]) -> bo
         return False
     if is_named(host, url.port, listed):
         return True
-    if _is_address(host):  # these skip the resolver and its check
+    if not _DOMAIN.fullmatch(host):
         return False
     patterns = (*hosts, *listed) if url.is_default_port() else ()
     host = host.removesuffix(".")
@@ -55,10 +73,6 @@ def is_public(address: str) -> bool:
             return False
         ip = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour or ip
     return ip.is_global and not ip.is_multicast and not ip.is_reserved
-
-
-def _is_address(host: str) -> bool:
-    return ":" in host or host.replace(".", "").isdigit()
 
 
 class PublicResolver(AbstractResolver):

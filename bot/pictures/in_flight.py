@@ -1,5 +1,6 @@
 """One cap on the bytes of all pictures that are on their way in."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ class BytesInFlight:
     def __init__(self, limit: int = MAX_BYTES_IN_FLIGHT) -> None:
         self._limit = limit
         self.held = 0
+        self.large_turn = asyncio.Lock()  # a large picture can take a gigabyte to decode, so they go one at a time
 
     @contextmanager
     def share(self) -> Iterator[Callable[[int], None]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.pictures.fetch import check_size
 from bot.pictures.in_flight import BytesInFlight
 from models.pictures.picture import Picture
-from models.pictures.render import working_copy
+from models.pictures.render import is_large_still, working_copy
 from models.pool.workers import Workers
 
 
@@ -15,5 +15,8 @@ async def take_in(data: bytes, workers: Workers, in_flight: BytesInFlight) -> Pi
     check_size(len(data))
     with in_flight.share() as claim:
         claim(len(data))
-        picture, smaller = await asyncio.gather(asyncio.to_thread(Picture.of, data), workers.decode(working_copy, data))
-    return replace(picture, data=smaller) if smaller else picture
+        picture, large = await asyncio.gather(asyncio.to_thread(Picture.of, data), workers.decode(is_large_still, data))
+        if not large:
+            return picture
+        async with in_flight.large_turn:
+            return replace(picture, data=await workers.decode(working_copy, data))

@@ -17,10 +17,22 @@ from models.pictures.signatures import Format, format_of
 
 _ANIMATED: tuple[Format, ...] = ("GIF", "PNG", "WebP", "AVIF")  # further frames of the rest are pages or depth maps
 _PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"iCCP", b"eXIf", b"acTL", b"fcTL", b"fdAT"}
-_MOST_PNG_CHUNKS = 100_000
 _JPEG_END = b"\xff\xd9"
 _JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e][\x01-\x04]")
 _MOST_JPEG_SCANS = 100  # encoders write about ten, and each is a pass over the whole picture
+_MOST_READS = 500_000  # the largest GIF within the limits takes 400,000
+
+
+class _Metered(io.BytesIO):
+    """Headers are parsed in Python, so a file made of millions of tiny parts could hold a process for minutes."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self.reads += 1
+        if self.reads > _MOST_READS:
+            raise PictureError("That picture is made of too many parts.")
+        return super().read(size)
 
 
 @dataclass(frozen=True)
@@ -59,27 +71,27 @@ def _read_header(name: Format, data: bytes) -> ImageFile:
     # The last three load large libraries, which wait until a picture needs them.
     match name:
         case "JPEG":
-            return JpegImagePlugin.JpegImageFile(io.BytesIO(_whole_jpeg(data)))
+            return JpegImagePlugin.JpegImageFile(_Metered(_whole_jpeg(data)))
         case "PNG":
-            return PngImagePlugin.PngImageFile(io.BytesIO(_bare_png(data)))
+            return PngImagePlugin.PngImageFile(_Metered(_bare_png(data)))
         case "GIF":
-            return GifImagePlugin.GifImageFile(io.BytesIO(data))
+            return GifImagePlugin.GifImageFile(_Metered(data))
         case "BMP":
-            return BmpImagePlugin.BmpImageFile(io.BytesIO(data))
+            return BmpImagePlugin.BmpImageFile(_Metered(data))
         case "TIFF":
-            return TiffImagePlugin.TiffImageFile(io.BytesIO(data))
+            return TiffImagePlugin.TiffImageFile(_Metered(data))
         case "WebP":
             from PIL.WebPImagePlugin import WebPImageFile
 
-            return WebPImageFile(io.BytesIO(data))
+            return WebPImageFile(_Metered(data))
         case "AVIF":
             from PIL.AvifImagePlugin import AvifImageFile
 
-            return AvifImageFile(io.BytesIO(data))
+            return AvifImageFile(_Metered(data))
         case "HEIC":
             from pi_heif import HeifImageFile
 
-            heic: ImageFile = HeifImageFile(io.BytesIO(data))
+            heic: ImageFile = HeifImageFile(_Metered(data))
             return heic
 
 
@@ -92,40 +104,37 @@ def _whole_jpeg(data: bytes) -> bytes:
 
 def _bare_png(data: bytes) -> bytes:
     """Only the chunks that bear on the look: editors leave notes so long that Pillow refuses the file."""
-    whole = memoryview(data)
-    kept, start = [whole[:8]], 8
-    for _ in range(_MOST_PNG_CHUNKS):
-        end = start + 12 + int.from_bytes(whole[start : start + 4])
-        kind = data[start + 4 : start + 8]
-        if kind in _PNG_CHUNKS:
-            kept.append(whole[start:end])
-        if kind == b"IEND" or end >= len(data):
-            return b"".join(kept)
-        start = end
-    raise ValueError("too many chunks")
+    file = _Metered(data)
+    kept = [file.read(8)]
+    while head := file.read(8):
+        rest = file.read(int.from_bytes(head[:4]) + 4)
+        if head[4:] in _PNG_CHUNKS:
+            kept += head, rest
+        if head[4:] == b"IEND":
+            break
+    return b"".join(kept)
 
 
 def _count_frames(image: ImageFile, data: bytes) -> int:
     if isinstance(image, GifImagePlugin.GifImageFile):
-        return _count_gif_frames(data)
+        return _count_gif_frames(_Metered(data))
     frames: int = getattr(image, "n_frames", 1)
     return frames
 
 
-def _count_gif_frames(data: bytes) -> int:
+def _count_gif_frames(file: _Metered) -> int:
     """A GIF declares no count, and Pillow would walk a million frames to find it. This stops at the limit."""
 
-    def palette_bytes(flags: int) -> int:
-        return 6 << (flags & 7) if flags & 0x80 else 0
+    def skip_palette(flags: int) -> None:
+        file.seek(6 << (flags & 7) if flags & 0x80 else 0, io.SEEK_CUR)
 
-    frames, at = 0, 13 + palette_bytes(data[10])
-    while frames <= MAX_FRAMES and at + 10 < len(data) and data[at] in b",!":
-        if data[at] == ord(","):
+    skip_palette(file.read(13)[10])
+    frames = 0
+    while frames <= MAX_FRAMES and (kind := file.read(1)) in (b",", b"!"):
+        if kind == b",":
             frames += 1
-            at += 11 + palette_bytes(data[at + 9])
-        else:
-            at += 2
-        while at < len(data) and data[at]:
-            at += data[at] + 1
-        at += 1
+            skip_palette(file.read(9)[8])
+        file.read(1)  # a frame's code size, or an extension's label
+        while length := int.from_bytes(file.read(1)):
+            file.seek(length, io.SEEK_CUR)
     return max(frames, 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 from typing import TypeAlias
 
-from PIL import ExifTags, Image, ImageStat
+from PIL import ExifTags, Image, ImageOps, ImageStat
 
 from models.pictures.colours import eight_bit, in_srgb, is_opaque, on_ground
 from models.pictures.formats import Source
@@ -141,6 +141,7 @@ def _trimmed(image: Image.Image) -> Image.Image:
     if box is None:
         return image
     subject = image.crop(box)
-    if is_opaque(subject):
-        return subject.convert("RGB")
+    for photo in (subject, ImageOps.crop(subject, min(subject.size) > 2)):  # shrinking softens the outermost pixels
+        if is_opaque(photo):
+            return photo.convert("RGB")
     return subject if subject.width * subject.height < _SMALL_SUBJECT * image.width * image.height else image

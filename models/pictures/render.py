@@ -41,12 +41,16 @@ def encode(image: Image.Image) -> Rendered:
     return Rendered(file.getvalue(), "jpeg")
 
 
-def working_copy(data: bytes) -> bytes | None:
-    """A large still as a small uncompressed one, so that it is decoded only once. None for any other picture."""
+def is_large_still(data: bytes) -> bool:
+    """Only the header is read."""
+    with opened(data) as source:
+        return source.frames == 1 and source.image.width * source.image.height > _LARGE_PIXELS
+
+
+def working_copy(data: bytes) -> bytes:
+    """A still of about a megapixel, uncompressed, to stand in for a large one so that that is decoded only once."""
     with opened(data) as source:
         pixels = source.image.width * source.image.height
-        if source.frames > 1 or pixels <= _LARGE_PIXELS:
-            return None
         image = telling_frame(source, scaled(source.image.size, sqrt(_WORKING_PIXELS / pixels)))
         if image.width * image.height > _LARGE_PIXELS:
             image = image.resize(scaled(image.size, 2 / 3), Image.Resampling.BICUBIC)

@@ -20,9 +20,11 @@ _PICTURES: dict[Format, bytes] = {
     "TIFF": rb"II[*+]\0|MM\0[*+]",
 }
 _TEXT = rb"(\xef\xbb\xbf)?\s*"
+_SVG = _TEXT + rb"(<[?!][^>]*>\s*)*<svg"
+_MARKUP = _TEXT + rb"<"
 _LOOK_ALIKES = {
-    _TEXT + rb"(<[?!][^>]*>\s*)*<svg": "That is an SVG drawing; send it as a PNG instead.",
-    _TEXT + rb"<": "That is a web page, not a picture.",
+    _SVG: "That is an SVG drawing; send it as a PNG instead.",
+    _MARKUP: "That is a web page, not a picture.",
     _TEXT + rb'\{.*"(fr|layers)"': "That is a Lottie sticker, not a picture.",
     rb"....ftyp|\x1a\x45\xdf\xa3|RIFF....AVI ": "That is a video, not a picture.",
     rb"%PDF": "That is a PDF document, not a picture.",
@@ -44,5 +46,6 @@ def format_of(data: bytes) -> Format:
     raise PictureError(f"That is not a picture in a format I read: {', '.join(others)} or {last}.")
 
 
-def is_markup(data: bytes) -> bool:
-    return re.match(_TEXT + rb"<", data[:HEAD_BYTES]) is not None
+def is_page(data: bytes) -> bool:
+    head = data[:HEAD_BYTES]
+    return bool(re.match(_MARKUP, head) and not re.match(_SVG, head))

@@ -8,9 +8,10 @@ import resvg_py
 
 from models.errors import PictureError
 from models.pictures.font import FAMILY, font_path
+from models.pictures.formats import opened
 from models.pictures.limits import MAX_SVG_BYTES
 from models.pictures.picture import Rendered
-from models.pictures.render import render
+from models.pictures.signatures import format_of
 
 _FRAGMENT = re.compile(r"#[^/\\]*")  # resvg tries an unknown target as a path, so it must not be able to climb
 _EMBEDDED = re.compile(r"data:[^,]*;base64,(.*)", re.DOTALL)
@@ -21,12 +22,12 @@ def draw_svg(svg: bytes, side: int = 800) -> Rendered:
     if len(svg) > MAX_SVG_BYTES:
         raise PictureError(f"That drawing is too big: the limit is {MAX_SVG_BYTES // 10**6} MB.")
     try:
-        return Rendered(_draw(_sealed(svg, side), side), "png")
+        return Rendered(_draw(_sealed(svg), side), "png")
     except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
         raise PictureError("That SVG drawing is damaged.") from error
 
 
-def _sealed(svg: bytes, side: int) -> ElementTree.Element:
+def _sealed(svg: bytes) -> ElementTree.Element:
     """The document with entities spelled out, and no reference left to anything outside it."""
     root = ElementTree.fromstring(svg)
     for element in root.iter():
@@ -35,9 +36,14 @@ def _sealed(svg: bytes, side: int) -> ElementTree.Element:
             if _FRAGMENT.fullmatch(target):
                 element.set("href", target)
             elif embedded := _EMBEDDED.fullmatch(target):
-                picture = render(base64.b64decode(embedded[1]), 2 * side)  # the limits hold for these too
-                element.set("href", f"data:image/{picture.format};base64,{base64.b64encode(picture.data).decode()}")
+                element.set("href", _checked_picture(base64.b64decode(embedded[1])))
     return root
+
+
+def _checked_picture(data: bytes) -> str:
+    """A data address for a picture inside the drawing, once it is found within the limits."""
+    with opened(data):
+        return f"data:image/{format_of(data).lower()};base64,{base64.b64encode(data).decode()}"
 
 
 def _draw(root: ElementTree.Element, side: int) -> bytes:

@@ -54,10 +54,9 @@ def compose(answer: Answer, allowance: Allowance) -> Fields:
         )
     if answer.buttons:
         fields["view"] = view_of(answer.buttons)
-    text = literal(clipped(reply.text, _TEXT_LIMIT))
-    if answer.spoiler and reply.ok:
-        text = f"||{text}||"
-    small_print = [clipped(reply.credit, _CREDIT_LIMIT), *notes] if reply.credit else notes
+    said = clipped(reply.text, _TEXT_LIMIT)
+    text = f"||{literal(said)}||" if answer.spoiler and reply.ok else literal(said)
+    small_print = [clipped(reply.credit, _CREDIT_LIMIT), *notes] if reply.credit and reply.credit not in said else notes
     if reply.ok and allowance.embeds:
         fields["embed"] = _embed(text, small_print, fields.get("file"))
         return fields

@@ -50,9 +50,9 @@ class SettingsCommands(app_commands.Group, name="settings", description="Choose 
         else:
             await self._change(interaction, lambda old: replace(old, channels=old.channels | {channel.id: on}))
 
-    @app_commands.command(description="Switch a command on or off in this server.")
+    @app_commands.command(name="commands", description="Switch a command on or off in this server.")
     @app_commands.describe(name="The command", on="Whether the bot answers it")
-    async def commands(self, interaction: discord.Interaction, name: str, on: bool) -> None:
+    async def switch_command(self, interaction: discord.Interaction, name: str, on: bool) -> None:
         command = self._parts.dispatcher.commands.find(name.removeprefix(PREFIX).casefold())
         if command is None or command.controls_stream:
             await whisper(interaction, f"Choose one of: {', '.join(self._switchable())}.")
@@ -60,7 +60,7 @@ class SettingsCommands(app_commands.Group, name="settings", description="Choose 
         switch = frozenset.difference if on else frozenset.union
         await self._change(interaction, lambda old: replace(old, commands_off=switch(old.commands_off, {command.name})))
 
-    @commands.autocomplete("name")
+    @switch_command.autocomplete("name")
     async def _complete(self, _: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         return completions(name for name in self._switchable() if typed.casefold() in name)
 

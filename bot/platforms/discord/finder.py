@@ -107,7 +107,7 @@ class Finder:
     async def _with_previews(self, message: discord.Message) -> discord.Message:
         """Discord adds a link's preview a moment later, as an edit."""
         with suppress(TimeoutError):
-            edit = await self._request.client.wait_for(
+            edit: discord.RawMessageUpdateEvent = await self._request.client.wait_for(
                 "raw_message_edit",
                 check=lambda edit: edit.message_id == message.id and bool(edit.message.embeds),
                 timeout=PREVIEW_SECONDS,

@@ -1,0 +1,40 @@
+"""Flickr Logos 27: training photos with boxes, and queries."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from training.datasets.example import Example
+from training.datasets.sources import LOGOS
+
+NO_LOGO = "none"
+PREFIX = "flickr_logos_27_dataset"
+
+
+@dataclass(frozen=True)
+class LogoBox:
+    photo: Path
+    brand: str
+    box: tuple[int, int, int, int]  # left, top, right, bottom
+
+
+def logo_boxes(data: Path) -> list[LogoBox]:
+    """Each box once: the authors list it again for each of their subsets."""
+    folder = LOGOS.folder(data)
+    boxes = dict.fromkeys(
+        LogoBox(folder / f"{PREFIX}_images" / name, brand, (int(left), int(top), int(right), int(bottom)))
+        for name, brand, _, left, top, right, bottom in _rows(folder, "training")
+    )
+    return [logo for logo in boxes if logo.box[0] < logo.box[2] and logo.box[1] < logo.box[3]]
+
+
+def logo_queries(data: Path) -> list[Example]:
+    """The photos for scores, less those that are training photos too."""
+    folder = LOGOS.folder(data)
+    trained_on = {name for name, *_ in _rows(folder, "training")}
+    rows = _rows(folder, "query")
+    return [Example(brand, folder / f"{PREFIX}_images" / name) for name, brand in rows if name not in trained_on]
+
+
+def _rows(folder: Path, part: str) -> list[list[str]]:
+    lines = (folder / f"{PREFIX}_{part}_set_annotation.txt").read_text(encoding="utf-8").splitlines()
+    return [line.split() for line in lines if line.strip()]

@@ -1,0 +1,1 @@
+"""A file an earlier project, each with `reproduce`. See `training.recipe`."""

@@ -20,7 +20,8 @@ _PNG_CHUNKS = {b"IHDR", b"PLTE", b"IDAT", b"IEND", b"tRNS", b"iCCP", b"eXIf", b"
 _JPEG_END = b"\xff\xd9"
 _JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e][\x01-\x04]")
 _MOST_JPEG_SCANS = 100  # encoders write about ten, and each is a pass over the whole picture
-_MOST_READS = 500_000  # the largest GIF within the limits takes 400,000
+_FREE_READS = 100_000
+_BYTES_A_READ = 100  # what earns one more; a GIF, which has the smallest parts, takes two reads for 256 bytes
 
 
 class _Metered(io.BytesIO):
@@ -30,7 +31,7 @@ class _Metered(io.BytesIO):
 
     def read(self, size: int | None = -1, /) -> bytes:
         self.reads += 1
-        if self.reads > _MOST_READS:
+        if self.reads > _FREE_READS + self.tell() // _BYTES_A_READ:
             raise PictureError("That picture is made of too many parts.")
         return super().read(size)
 

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import zlib
 from contextlib import suppress
+from typing import Self
 
 from aiohttp import web
 from aiohttp.abc import AbstractResolver
@@ -15,7 +16,7 @@ _BLOCK = bytes(1 << 18)
 class PictureHost:
     """An async context manager. `url(name)` gives each bad habit below; `requests` holds all that was asked."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         self.requests = []
         self.sent = 0  # bytes of bodies that have no end
         self._replies = {}
@@ -31,7 +32,7 @@ class PictureHost:
             "ring": self._ring,
         }
 
-    async def __aenter__(self):
+    async def __aenter__(self) -> Self:
         app = web.Application()
         app.router.add_get("/{name:.*}", self._answer)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.1, access_log=None)
@@ -43,8 +44,8 @@ class PictureHost:
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
-    def url(self, name, host="127.0.0.1"):
-        return f"http://{host}:{self.port}/{name}"
+    def url(self, name: str) -> str:
+        return f"http://127.0.0.1:{self.port}/{name}"
 
     def serve(self, name, body=b"", status=200, headers=None):
         self._replies[name] = {"body": body, "status": status, "headers": headers}

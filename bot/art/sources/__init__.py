@@ -1,0 +1,1 @@
+"""Sites that have art and photos, a file a site."""

@@ -1,6 +1,7 @@
 """Viewers whom the bot ignores."""
 
 from collections import OrderedDict
+from collections.abc import Callable
 
 from bot.chat.viewer import Viewer
 from bot.storage.database import Database
@@ -14,6 +15,11 @@ class Blocks:
     def __init__(self, database: Database) -> None:
         self._blocked = database.table("blocked viewers", Viewer)
         self._recent: OrderedDict[tuple[str, str], Viewer] = OrderedDict()
+        self._watchers: list[Callable[[], None]] = []
+
+    def watch(self, watcher: Callable[[], None]) -> None:
+        """Call `watcher` after each new block."""
+        self._watchers.append(watcher)
 
     def note(self, viewer: Viewer) -> None:
         key = (viewer.id.partition(":")[0], viewer.name.casefold())
@@ -31,6 +37,8 @@ class Blocks:
 
     async def block(self, viewer: Viewer) -> None:
         await self._blocked.put(viewer.id, viewer)
+        for watcher in self._watchers:
+            watcher()
 
     async def unblock(self, viewer_id: str) -> None:
         await self._blocked.delete(viewer_id)

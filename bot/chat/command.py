@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Handler: TypeAlias = Callable[["Context"], Awaitable[Reply]]
 Suggester: TypeAlias = Callable[["Services", str], list[str]]
+Progress: TypeAlias = Callable[["Services"], str | None]
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Command:
     aliases: tuple[str, ...]
     controls_stream: bool
     suggest: Suggester | None  # completions for half-typed words
+    indexing: Progress | None  # a sentence while an index that it uses is incomplete; `ask` waits for that
     enabled: bool = True
 
     @property
@@ -48,6 +50,7 @@ def command(
     aliases: Iterable[str] = (),
     controls_stream: bool = False,
     suggest: Suggester | None = None,
+    indexing: Progress | None = None,
 ) -> Callable[[Handler], Command]:
     """Make a coroutine a command. Its name is the command's name, and its docstring the help."""
 
@@ -55,7 +58,17 @@ def command(
         help_text = " ".join((inspect.getdoc(handler) or "").split())
         name = handler.__name__.rstrip("_")
         return Command(
-            name, handler, help_text, words, takes_picture, role, cooldown, tuple(aliases), controls_stream, suggest
+            name,
+            handler,
+            help_text,
+            words,
+            takes_picture,
+            role,
+            cooldown,
+            tuple(aliases),
+            controls_stream,
+            suggest,
+            indexing,
         )
 
     return declare

@@ -1,9 +1,7 @@
 """What a command is given."""
 
-import asyncio
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
-
-from models.vision import Vision
 
 from bot.art.library import Library
 from bot.chat.blocks import Blocks
@@ -11,10 +9,12 @@ from bot.chat.message import Link, Message, OnStream
 from bot.chat.registry import Registry
 from bot.errors import RefusalError
 from bot.pictures.fetch import Fetcher
+from bot.pictures.intake import take_in
 from bot.settings.file import SettingsFile
 from bot.stage.stage import Stage
 from bot.storage.home import Home
 from models.pictures.picture import Picture
+from models.vision import Vision
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Context:
     message: Message
     words: str
     services: Services
+    afterwards: Callable[[Coroutine[None, None, object]], None]  # for work that the reply need not wait for
 
     async def picture(self) -> Picture:
         """The picture that the viewer means."""
@@ -54,4 +55,4 @@ class Context:
                 data = showing.data
             case _:
                 return None
-        return await asyncio.to_thread(Picture.of, data)
+        return await take_in(data, self.services.vision.workers, self.services.fetcher.in_flight)

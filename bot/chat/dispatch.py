@@ -3,7 +3,11 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from functools import partial
 
 from bot.chat.command import Command
 from bot.chat.context import Context, Services
@@ -11,10 +15,11 @@ from bot.chat.cooldowns import Cooldowns
 from bot.chat.message import Message, Reply
 from bot.chat.parse import PREFIX, parse
 from bot.chat.registry import Registry
-from bot.chat.viewer import Role
+from bot.chat.viewer import Role, Viewer
 from bot.errors import RefusalError
 from models.errors import ModelsError
 from models.pool.asker import Asker, asking_as
+from models.service import ModelStatus
 
 log = logging.getLogger(__name__)
 
@@ -23,11 +28,24 @@ DEADLINE_SECONDS = 30
 _COOLDOWN_AFTER_REFUSAL = 3
 
 
+@dataclass(frozen=True)
+class Handled:
+    at: float
+    viewer: Viewer
+    platform: str
+    command: str
+    ok: bool
+    reply: str
+    seconds: float
+
+
 class Dispatcher:
     def __init__(self, services: Services) -> None:
         self._services = services
         self._cooldowns = Cooldowns()
-        self._running: dict[asyncio.Task[Reply], Message] = {}
+        self._running: dict[asyncio.Task[object], Message] = {}
+        self.history: deque[Handled] = deque(maxlen=200)
+        services.blocks.watch(lambda: self.withdraw(lambda message: message.viewer in services.blocks))
 
     @property
     def commands(self) -> Registry:
@@ -40,6 +58,15 @@ class Dispatcher:
     def suggest(self, command: Command, typed: str) -> list[str]:
         return command.suggest(self._services, typed) if command.suggest else []
 
+    def preparing(self, text: str, model: ModelStatus) -> str | None:
+        """What the command in `text` is waiting for, if anything. Chat never waits, but `ask` does."""
+        command = self.command_in(text)
+        if command is None or not (command.takes_picture or command.indexing) or model.state == "failed":
+            return None
+        if model.state == "loading":
+            return model.detail
+        return command.indexing(self._services) if command.indexing else None
+
     async def handle(self, message: Message) -> Reply | None:
         """Answer a message. None means silence: no command of ours, a blocked sender, or withdrawn work."""
         line = parse(message.text)
@@ -50,7 +77,9 @@ class Dispatcher:
         if refusal := self._refusal(command, message):
             return refusal
 
-        task = asyncio.create_task(self._run(command, Context(message, line.words, self._services)))
+        started = time.perf_counter()
+        context = Context(message, line.words, self._services, partial(self._afterwards, message))
+        task = asyncio.create_task(self._run(command, context))
         self._running[task] = message
         try:
             await asyncio.wait([task])
@@ -59,9 +88,13 @@ class Dispatcher:
             task.cancel()
         if withdrawn:
             return None
-        if not task.result().ok:
+        reply, seconds = task.result(), time.perf_counter() - started
+        if not reply.ok:
             self._cooldowns.shorten((message.viewer.id, command.name), _COOLDOWN_AFTER_REFUSAL)
-        return task.result()
+        self.history.append(
+            Handled(time.time(), message.viewer, message.place.platform, command.name, reply.ok, reply.text, seconds)
+        )
+        return reply
 
     def withdraw(self, matches: Callable[[Message], bool]) -> None:
         """Drop the work of these messages, and take their pictures off the stream."""
@@ -69,6 +102,17 @@ class Dispatcher:
             del self._running[task]
             task.cancel()
         self._services.stage.withdraw(matches)
+
+    def _afterwards(self, message: Message, work: Coroutine[None, None, object]) -> None:
+        def finish(task: asyncio.Task[object]) -> None:
+            self._running.pop(task, None)
+            error = None if task.cancelled() else task.exception()
+            if error and not isinstance(error, RefusalError | ModelsError):
+                log.error("Work after a reply failed", exc_info=error)
+
+        task = asyncio.create_task(work)
+        self._running[task] = message
+        task.add_done_callback(finish)
 
     def _refusal(self, command: Command, message: Message) -> Reply | None:
         viewer, name = message.viewer, PREFIX + command.name

@@ -12,6 +12,7 @@ from bot.storage.database import Database
 from bot.storage.secrets import Secrets
 
 SECRETS_FILE = "secrets.json"
+ADDRESS_FILE = "address"  # of the running bot's pages
 
 
 class HomeInUseError(SetupError):

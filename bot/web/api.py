@@ -10,7 +10,6 @@ from aiohttp.http_exceptions import HttpProcessingError
 from bot.answer import answer
 from bot.checks.check import Check
 from bot.checks.machine import machine_checks
-from bot.checks.running import live_checks
 from bot.errors import RefusalError
 from bot.web.guard import refusal
 from bot.web.running import RunningBot
@@ -28,6 +27,7 @@ class ApiRoutes:
             web.get("/health", self._health),
             web.post("/api/chat", self._chat),
             web.post("/dashboard/chat", self._chat),
+            web.get("/api/preparing", self._preparing),
             web.get("/api/checks", self._checks),
             web.get("/dashboard/checks", self._checks),
         ]
@@ -45,12 +45,14 @@ class ApiRoutes:
             }
         )
 
+    async def _preparing(self, request: web.Request) -> web.Response:
+        return web.Response(text=self._bot.dispatcher.preparing(_text(request.query, "text"), self._bot.model_status()))
+
     async def _checks(self, request: web.Request) -> web.Response:
-        bot, services = self._bot, self._bot.services
+        services = self._bot.services
         checks = await asyncio.to_thread(machine_checks, services.settings.path, services.home.path)
         checks.append(Check("Port", "ok", f"The bot is answering at {request.host}."))
-        checks += live_checks(bot.platforms, bot.model_status(), services.stage.overlays)
-        return web.json_response([asdict(check) for check in checks])
+        return web.json_response([asdict(check) for check in checks + self._bot.checks()])
 
     async def _chat(self, request: web.Request) -> web.Response:
         try:

@@ -1,0 +1,1 @@
+"""Speed, as ratios from one run. Start each with `python -m benchmarks.NAME`."""

@@ -1,0 +1,36 @@
+"""How a tower's dense layers are computed. This is the plain way, in floating point."""
+
+from models.encoder.builder import Builder
+from models.encoder.layers import Affine, Layer
+
+EPSILON = 1e-6
+
+
+def dense(graph: Builder, x: str, layer: Affine) -> str:
+    return graph("Add", graph("MatMul", x, layer.weight.T), layer.bias)
+
+
+def norm(graph: Builder, x: str, layer: Affine) -> str:
+    return graph("LayerNormalization", x, layer.weight, layer.bias, epsilon=EPSILON)
+
+
+class Arithmetic:
+    """`site` names a place in the tower, such as a layer's "qkv", for the subclasses that calibrate each."""
+
+    def __init__(self, graph: Builder) -> None:
+        self.graph = graph
+
+    def prepare(self, layer: Layer) -> Layer:
+        """Weights that compute the same as `layer`, in the form that suits this arithmetic."""
+        return layer
+
+    def project(self, x: str, layer: Affine, site: str) -> str:
+        return dense(self.graph, x, layer)
+
+    def project_activated(self, x: str, layer: Affine, site: str) -> str:
+        """The same for an input that comes from GELU."""
+        return self.project(x, layer, site)
+
+    def merge(self, x: str, sizes: str | None, layer: int) -> tuple[str, str | None]:
+        """The tokens that go on, and how many of the first tokens each stands for (None: one each)."""
+        return x, sizes

@@ -1,0 +1,55 @@
+"""The encoder as tasks use it: nothing is encoded twice."""
+
+import asyncio
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.arrays import Floats, Pixels
+from models.engine import Engine
+from models.memo import Memo
+from models.pictures.decode import encoder_pixels
+from models.pictures.picture import Picture
+from models.pool.job import reads_words
+from models.pool.workers import Workers
+
+_REMEMBERED = 1024  # vectors of each kind, at 3 kB each
+
+
+class Vision:
+    def __init__(self, workers: Workers) -> None:
+        self.workers = workers
+        self._pictures: Memo[Floats] = Memo(_REMEMBERED)
+        self._texts: Memo[Floats] = Memo(_REMEMBERED)
+
+    async def look(self, picture: Picture) -> Floats:
+        """The picture's unit vector."""
+
+        async def decode_and_encode() -> Floats:
+            return await self.look_at(await self.workers.decode(encoder_pixels, picture.data))
+
+        return await self._pictures.get(picture.digest, decode_and_encode)
+
+    async def look_at(self, pixels: Pixels) -> Floats:
+        """The unit vector of 224 x 224 pixels, such as a part of a picture. It is not remembered."""
+        return await self.workers.run_batched(_encode, pixels)
+
+    async def read(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text. Two at a time keep a worker busy, and a long list cannot fill its queue."""
+        vectors: list[Floats] = []
+        for start in range(0, len(texts), 2):
+            vectors += await asyncio.gather(*map(self._read_one, texts[start : start + 2]))
+        return np.stack(vectors)
+
+    async def _read_one(self, text: str) -> Floats:
+        return await self._texts.get(text, lambda: self.workers.run(_read, text))
+
+
+def _encode(engine: Engine, pictures: list[Pixels]) -> list[Floats]:
+    return list(engine.encode(pictures))
+
+
+@reads_words
+def _read(engine: Engine, text: str) -> Floats:
+    vector: Floats = engine.read([text])[0]
+    return vector

@@ -1,0 +1,106 @@
+"""The bot's own encoder in this process, with every vector kept on disk: recipes look at the same pictures often."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Concatenate, ParamSpec, TypeVar
+
+import numpy as np
+
+from models.arrays import Floats, Pixels
+from models.encoder.graphs import Tower, graph_file
+from models.encoder.image import ImageEncoder
+from models.encoder.text import TextEncoder
+from models.encoder.weights import GRID_SIDE, Weights, weights_folder
+from models.engine import Engine
+from models.runtime.session import RuntimeSession
+from models.vision import Vision
+
+P = ParamSpec("P")
+A = TypeVar("A")
+T = TypeVar("T")
+
+
+class _Shelf:
+    """Results of one graph, by the digest of their input."""
+
+    def __init__(self, weights: Weights, tower: Tower) -> None:
+        self._weights, self._tower = weights, tower
+
+    @cached_property
+    def _graph_digest(self) -> bytes:
+        with graph_file(self._weights, self._tower, "int8").open("rb") as graph:
+            return hashlib.file_digest(graph, "sha256").digest()
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        database = sqlite3.connect(self._weights.folder / "vectors.sqlite3", timeout=60, isolation_level=None)
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, floats BLOB)"
+        )
+        return database
+
+    def get(self, source: bytes, compute: Callable[[], Floats]) -> Floats:
+        key = hashlib.sha256(self._graph_digest + source).digest()
+        if found := self._database.execute("SELECT floats FROM vectors WHERE key = ?", (key,)).fetchone():
+            return np.frombuffer(found[0], np.float32).copy()
+        result = compute().ravel()
+        self._database.execute("REPLACE INTO vectors VALUES (?, ?)", (key, result.tobytes()))
+        return result
+
+
+class _RememberingEngine(Engine):
+    def __init__(self, weights: Weights, threads: int) -> None:
+        super().__init__(
+            lambda: ImageEncoder(RuntimeSession(graph_file(weights, "image", "int8"), threads=threads)),
+            lambda: TextEncoder(RuntimeSession(graph_file(weights, "text", "int8"), threads=threads), weights),
+            threads=threads,
+        )
+        self._pictures, self._texts = _Shelf(weights, "image"), _Shelf(weights, "text")
+
+    def encode(self, pictures: Sequence[Pixels]) -> Floats:
+        def one(pixels: Pixels) -> Floats:
+            return self._pictures.get(pixels.tobytes(), lambda: Engine.encode(self, [pixels]))
+
+        return np.stack([one(pixels) for pixels in pictures])
+
+    def encode_patches(self, pixels: Pixels) -> tuple[Floats, Floats]:
+        def joined() -> Floats:
+            return np.concatenate(Engine.encode_patches(self, pixels), axis=None)
+
+        rows = self._pictures.get(b"patches" + pixels.tobytes(), joined).reshape(1 + GRID_SIDE**2, -1)
+        return rows[0], rows[1:].reshape(GRID_SIDE, GRID_SIDE, -1)
+
+    def read(self, texts: Sequence[str]) -> Floats:
+        def one(text: str) -> Floats:
+            return self._texts.get(text.encode(), lambda: Engine.read(self, [text]))
+
+        return np.stack([one(text) for text in texts])
+
+
+class _InlineWorkers:
+    ready = True
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    async def wait_ready(self) -> None:
+        """Each tower is loaded when a job first needs it."""
+
+    async def run(self, job: Callable[Concatenate[Engine, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return job(self._engine, *args, **kwargs)
+
+    async def run_batched(self, job: Callable[[Engine, list[A]], list[T]], item: A, /) -> T:
+        return job(self._engine, [item])[0]
+
+    async def decode(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return function(*args, **kwargs)
+
+    draw = decode
+
+
+def local_vision(threads: int = 1) -> Vision:
+    """The weights must have been downloaded."""
+    return Vision(_InlineWorkers(_RememberingEngine(Weights(weights_folder()), threads)))

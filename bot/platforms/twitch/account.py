@@ -24,7 +24,8 @@ class Account:
 @asynccontextmanager
 async def open_account(client_id: str, tokens: Tokens, timing: Timing) -> AsyncIterator[Account]:
     logging.getLogger("twitchio.client").addFilter(_is_news)
-    timeout = aiohttp.ClientTimeout(total=timing.request)
+    # Not `total`, whose timer can swallow a cancellation that comes in the same moment.
+    timeout = aiohttp.ClientTimeout(connect=timing.request, sock_read=timing.request)
     async with aiohttp.ClientSession(timeout=timeout) as plain:
         login = Login(OAuth(client_id=client_id, session=plain), tokens, timing)
         try:

@@ -1,5 +1,6 @@
 """What can go wrong with Twitch, in words that hold no token, and the loop that outlasts it."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -56,6 +57,9 @@ async def keep_trying(attempt: Callable[[], Awaitable[None]], report: Report, ti
         try:
             return await attempt()
         except Exception as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                # A task group that fails and is cancelled in the same moment raises only the failure.
+                raise asyncio.CancelledError from None
             report(status_after(error))
         if time.monotonic() - began > timing.longest_retry:
             backoff.reset()

@@ -52,7 +52,9 @@ def from_chat(line: twitchio.ChatMessage, command: Command, client: twitchio.Cli
     name = _mentioned(text)
     finder = _Finder(client, link, logins.get(name) or name)
     if command.takes_picture:
-        text = " ".join(word for word in _MENTION.sub("", tidy(text)).split() if word not in shown)
+        for code in shown:
+            text = re.sub(rf"(?<!\S){re.escape(code)}(?!\S)", "", text)
+        text = _MENTION.sub("", text)
     return Message(qualified(line.id), text, _viewer(line.chatter, role_of(line)), PLACE, finder.find)
 
 

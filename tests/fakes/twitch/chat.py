@@ -31,7 +31,7 @@ class Sent:
 class Chat:
     def __init__(self, users: Users, oauth: OAuth, eventsub: EventSub, violations: list[str], second: float) -> None:
         self._users, self._oauth, self._eventsub, self._violations = users, oauth, eventsub, violations
-        self._second = second
+        self.second = second
         self.channel = users["streamer"]
         self.badges: dict[str, Sequence[str]] = {"streamer": ["broadcaster"], "moderator": ["moderator"]}
         self.sent: list[Sent] = []  # what showed in chat
@@ -114,10 +114,10 @@ class Chat:
 
     def _count(self, sent: Sent) -> bool:
         """Enforce the send limits, and say whether this is a repeat that the account may not make."""
-        window = [earlier for earlier in self.attempts[-100:] if sent.at - earlier.at < 30 * self._second]
+        window = [earlier for earlier in self.attempts[-100:] if sent.at - earlier.at < 30 * self.second]
         self.attempts.append(sent)
         privileged = bool({"broadcaster", "moderator", "vip"}.intersection(self.badges.get(sent.sender, ())))
-        too_soon = not privileged and bool(window) and sent.at - window[-1].at < self._second
+        too_soon = not privileged and bool(window) and sent.at - window[-1].at < self.second
         if too_soon or len(window) >= (100 if privileged else 20):
             self._violations.append("the send limit was broken")
             raise RejectedError(429, "Your message was not sent because you are sending messages too quickly.")

@@ -18,6 +18,7 @@ from bot.pictures.fetch import Fetcher
 from bot.platforms.discord.platform import DiscordPlatform
 from bot.platforms.platform import Platform
 from bot.platforms.twitch.platform import TwitchPlatform
+from bot.screening import Screening
 from bot.settings.file import SettingsFile
 from bot.stage.stage import Stage
 from bot.storage.home import ADDRESS_FILE, Home
@@ -54,13 +55,15 @@ async def open_core(
     commands = Registry(discover(bot.commands), settings.current.commands)
     settings.watch(lambda changed: commands.configure(changed.commands))
     async with AsyncExitStack() as stack:
-        stage = Stage(settings, WordFilter())
+        words = WordFilter()
+        stage = Stage(settings, words)
         models = models or await stack.enter_async_context(
             ModelService(**settings.current.models.model_dump(), streaming=lambda: stage.overlays > 0)
         )
         vision = Vision(models)
         fetcher = await stack.enter_async_context(Fetcher(settings))
-        art = Library(settings, home, vision, fetcher, offline=offline)
+        screening = Screening(settings, vision)
+        art = Library(settings, home, vision, fetcher, screening, words, offline=offline)
         services = Services(
             settings=settings,
             home=home,

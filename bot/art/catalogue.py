@@ -1,11 +1,11 @@
-"""Everything that the library holds, and which of it may be shown."""
+"""Everything that the library holds."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from bot.art.emoji_art import EmojiArt
-from bot.art.hidden import Hidden
 from bot.art.piece import Collection, Piece
 from bot.art.shelf import Shelf
 
@@ -13,9 +13,9 @@ from bot.art.shelf import Shelf
 class Catalogue:
     """Shelves are built in threads and swapped in whole, so a search never sees half of one."""
 
-    def __init__(self, hidden: Hidden) -> None:
-        self.hidden = hidden
+    def __init__(self) -> None:
         self.shelves: dict[Collection, Shelf] = {}
+        self._stocking: dict[Collection, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     async def emoji(self) -> EmojiArt:
         """The built-in art, which the first caller loads."""
@@ -28,7 +28,8 @@ class Catalogue:
         return await asyncio.shield(self._translations)
 
     async def stock(self, collection: Collection, pieces: Iterable[Piece]) -> None:
-        self.shelves[collection] = await asyncio.to_thread(Shelf, pieces)
+        async with self._stocking[collection]:  # or an older shelf might be finished last
+            self.shelves[collection] = await asyncio.to_thread(Shelf, pieces)
 
     def gather(self, look: Callable[[Shelf], set[Piece]]) -> set[Piece]:
         return set().union(*map(look, self.shelves.values()))
@@ -36,8 +37,8 @@ class Catalogue:
     def get(self, piece_id: str) -> Piece | None:
         return next((shelf.pieces[piece_id] for shelf in self.shelves.values() if piece_id in shelf.pieces), None)
 
-    def shows(self, piece: Piece) -> bool:
-        return piece not in self.hidden
+    def pieces_of(self, *collections: Collection) -> list[Piece]:
+        return [piece for name in collections if name in self.shelves for piece in self.shelves[name].pieces.values()]
 
     def __iter__(self) -> Iterator[Piece]:
         return (piece for shelf in list(self.shelves.values()) for piece in shelf.pieces.values())

@@ -17,6 +17,7 @@ class EmojiArt:
             self._by_emoji[drawing.emoji].append(drawing)
         # Skin tones would swamp every search for a person, so they show only for whoever types that very emoji.
         self.shelf = Shelf(_piece(one) for same in self._by_emoji.values() for one in same if not one.varies)
+        self.keywords = {one.title: one.keywords for one in self.shelf.pieces.values() if one.title == one.concept}
 
     def typed_in(self, text: str) -> dict[Piece, Piece]:
         """The drawings of the first emoji in a text, each with its plain form, which is the one that can be hidden."""

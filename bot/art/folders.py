@@ -4,6 +4,7 @@ import hashlib
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from bot.art.openclipart import ROOT as OPENCLIPART
@@ -26,14 +27,16 @@ def folder_art(folders: Iterable[Path]) -> Iterator[Piece]:
         elif folder.resolve().is_relative_to(OPENCLIPART):
             log.info("clipart.folders: %s is Debian's openclipart, which is found by itself.", folder)
         else:
-            yield from (_piece(path, folder) for path in picture_files(folder, svg=True))
+            for path in picture_files(folder, svg=True):
+                with suppress(OSError):  # removed since it was listed
+                    yield _piece(path, folder)
 
 
 def _piece(path: Path, folder: Path) -> Piece:
     title = _SERIAL_NUMBER.sub("", _spaced(path.stem)) or "a picture"
     keywords = (*title.split(), *map(_spaced, path.relative_to(folder.parent).parent.parts))
     digest = hashlib.sha256(bytes(path)).hexdigest()[:16]
-    return Piece(f"folder:{digest}", "folders", title, CREDIT, path, keywords)
+    return Piece(f"folder:{digest}", "folders", title, CREDIT, path, keywords, stamp=str(path.stat().st_mtime_ns))
 
 
 def _spaced(name: str) -> str:

@@ -15,7 +15,7 @@ class Hidden:
         self._chosen = database.table("hidden art", bool)
         lists = {name: "|".join(patterns) for name, patterns in tomllib.loads(_LIST.read_text("utf-8")).items()}
         self._emoji = re.compile(lists["emoji"])
-        self._openclipart = re.compile(f"openclipart:(?:{lists['openclipart']})")
+        self._openclipart = re.compile(lists["openclipart"])
         self._web = re.compile(rf"\b(?:{lists['web']})\b", re.IGNORECASE)
 
     def __contains__(self, piece: Piece) -> bool:
@@ -23,7 +23,7 @@ class Hidden:
             return self._chosen[piece.id]
         if piece.collection == "emoji":
             return bool(self._emoji.fullmatch(piece.title))
-        return bool(self._openclipart.match(piece.id))
+        return piece.collection == "openclipart" and bool(self._openclipart.match(piece.path.stem))
 
     def covers(self, description: str) -> bool:
         """Whether art from the web that is described like this is of a kind that the list hides."""

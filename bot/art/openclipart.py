@@ -10,27 +10,33 @@ from bot.art.piece import Piece
 
 ROOT = Path("/usr/share/openclipart")
 
-# Desktop icons, textures, and sets that differ by a letter or a digit. The hidden list was made from the rest.
+# Desktop icons, textures, diagrams, and sets that differ by a letter or a digit. The hidden list covers the rest.
 _LEFT_OUT = re.compile(
-    r"buttons|logos|shapes|special|geography$|computer$|computer/(?!hardware|games)|recreation/games/cards"
+    r"buttons|decorations|logos|shapes|special|geography$|computer$|computer/(?!hardware|games)|recreation/games/cards"
     r"|signs_and_symbols/(?!money|weather|awards|hazard)|people/(stickmen|smilies|clothing/pantyhose)"
+    r"|transportation/(roadsigns|boating)"
 )
+_UNCOLOURED = re.compile(r"_bwh?(_|$)")  # outlines of pictures that are also there in colour, and map symbols
 _HEADER_BYTES = 4000
 _TITLE = re.compile("<dc:title>([^<]*)")
 _CREATOR = re.compile(r"<dc:creator>\s*<cc:Agent[^>]*>\s*<dc:title>((?:[\w ,'-]|\.(?![a-z]))*)[<(]")  # no addresses
 _NOT_A_LETTER = re.compile(r"[\W\d_]+")
 _ASIDE = re.compile(r"[(|].*")
-_DECORATION = re.compile(r"\b(?:b and w|bw|contour|outline|simple|cartoon|stylized|head|icon|ganson|aj|md|[b-hj-z])\b")
+_DECORATION = re.compile(r"\b(?:contour|outline|simple|cartoon|stylized|head|icon|ganson|aj|md|[b-hj-z])\b")
 _SUBJECT_ENDS = re.compile(r" (?:drawn|with|on|in|under) ")
 
 
-def openclipart(root: Path = ROOT) -> Iterator[Piece]:
-    for folder, _, files in os.walk(root / "svg"):
-        inside = Path(folder).relative_to(root / "svg").as_posix()
+def openclipart() -> Iterator[Piece]:
+    seen = set()  # many pictures are filed in several folders
+    for folder, _, files in sorted(os.walk(ROOT / "svg")):
+        inside = Path(folder).relative_to(ROOT / "svg").as_posix()
         if _LEFT_OUT.match(inside):
             continue
         for path in (Path(folder, file) for file in sorted(files) if file.endswith(".svg")):
-            if not path.is_symlink() and (piece := _piece(path, inside)):  # links file one picture twice
+            if path.name in seen or _UNCOLOURED.search(path.stem) or path.is_symlink():
+                continue
+            seen.add(path.name)
+            if piece := _piece(path, inside):
                 yield piece
 
 

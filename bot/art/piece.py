@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-Style: TypeAlias = Literal["photo", "clip art"]
+from models.tasks.style import Style
+
 Collection: TypeAlias = Literal["emoji", "openclipart", "folders", "web"]
 
 
@@ -19,6 +20,20 @@ class Piece:
     concept: str | None = None  # the shipped vectors that stand for it
     source: str | None = None  # the site that it was found on
     style: Style = "clip art"
+    stamp: str = ""  # changes when the file does
 
     def __hash__(self) -> int:
         return hash(self.id)
+
+
+Matches: TypeAlias = dict[Piece, float]  # with a score from 0 to 1; a title or keyword scores 1
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What a viewer asked for, and what may be offered where they asked."""
+
+    words: str
+    style: Style = "clip art"
+    open_sources: bool = True  # art from sites that nobody curates
+    unreviewed: bool = False  # such art that no moderator has seen yet

@@ -6,10 +6,11 @@ import unicodedata
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("['\u2019\u0300-\u036f]")
 _CUSTOM_EMOJI = re.compile(r"<a?:(\w+):\d+>")
-_FILLERS = frozenset(
-    "a an the of with and some any my your me i im am is are it its this that for please pls plz show give gimme want "
-    "very so something thing stuff face person emoji picture pic image clipart".split()  # noqa: SIM905
-)
+_FILLERS = frozenset((
+    "a", "an", "the", "of", "with", "and", "some", "any", "my", "your", "me", "i", "im", "am", "is", "are", "it", "its",
+    "this", "that", "for", "please", "pls", "plz", "show", "give", "gimme", "want", "very", "so", "something", "thing",
+    "stuff", "face", "person", "emoji", "picture", "pic", "image", "clipart",
+))  # fmt: skip
 _NOT_PLURAL = frozenset(("glasses", "shorts", "news", "goggles", "lens", "mars", "james", "windows", "aries", "lets"))
 _IRREGULAR = {
     "mice": "mouse", "geese": "goose", "teeth": "tooth", "feet": "foot", "children": "child", "men": "man",
@@ -20,7 +21,7 @@ _IRREGULAR = {
     "mosquitoes": "mosquito", "tornadoes": "tornado", "flamingoes": "flamingo", "octopuses": "octopus",
     "cactuses": "cactus", "viruses": "virus",
 }  # fmt: skip
-_LONG_PLURAL = re.compile("(?<=ch|sh|ss)es$|(?<=[^a]x)es$")
+_ENDING = re.compile("(?<=ch|sh|ss)es?$|(?<=[^a]x)es$|(?<![su])s$")
 
 
 def words_of(text: str) -> list[str]:
@@ -39,11 +40,14 @@ def name_of(text: str) -> str:
     return "".join(stems_of(text))
 
 
+def could_spell(text: str) -> bool:
+    """Whether a text is only lone letters and numbers, whose pictures could be lined up to make words."""
+    return all((len(word) == 1 and word.isascii()) or word.isdigit() for word in words_of(text))
+
+
 def stem(word: str) -> str:
     """One form for a noun and its plural. It need not be a word: "cookie" and "cookies" are both "cooky"."""
     if word in _NOT_PLURAL or len(word) < 4 or word in _IRREGULAR:
         return _IRREGULAR.get(word, word)
-    word = _LONG_PLURAL.sub("", word)
-    if word.endswith("s") and not word.endswith(("ss", "us")):
-        word = word[:-1]
+    word = _ENDING.sub("", word)
     return f"{word[:-2]}y" if word.endswith("ie") and len(word) > 3 else word

@@ -116,7 +116,8 @@ class Harvester:
     async def _with_retries(self, source: Source, query: Query) -> None:
         for tries_left in reversed(range(_FAILURES_IN_A_ROW)):
             try:
-                return await self._gather(source, query)
+                await self._gather(source, query)
+                return
             except SourceError as error:
                 if not tries_left or error.refused:
                     raise

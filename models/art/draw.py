@@ -1,16 +1,37 @@
 """Drawing a file of art. This runs in a light process."""
 
+import io
 from pathlib import Path
+
+from PIL import Image
 
 from models.errors import PictureError
 from models.pictures.folders import is_svg
+from models.pictures.frames import shrunk
 from models.pictures.limits import MAX_BYTES, TOO_MANY_BYTES
 from models.pictures.picture import Rendered
-from models.pictures.render import render
+from models.pictures.render import encode, render
 from models.pictures.svg import draw_svg
 
+_FILLS_ITS_PAGE = 0.7
+_MOST_ENLARGED = 3  # the page is drawn whole, so time and memory grow with the square of this
 
-def draw_file(path: Path, side: int) -> Rendered:
+
+def draw_file(path: Path, side: int, *, trim: bool) -> Rendered:
+    """With `trim`, a small drawing on a large page is cut out, and drawn larger."""
     if path.stat().st_size > MAX_BYTES:
         raise PictureError(TOO_MANY_BYTES)
-    return (draw_svg if is_svg(path) else render)(path.read_bytes(), side)
+    data = path.read_bytes()
+    if not is_svg(path):
+        return render(data, side)
+    page = draw_svg(data, side)
+    if not trim or (share := max(_inked(page).size) / side) >= _FILLS_ITS_PAGE:
+        return page
+    return encode(shrunk(_inked(draw_svg(data, round(side * min(1 / share, _MOST_ENLARGED)))), side))
+
+
+def _inked(page: Rendered) -> Image.Image:
+    image = Image.open(io.BytesIO(page.data))
+    if (box := image.getbbox()) is None:
+        raise PictureError("That drawing is blank.")
+    return image.crop(box)

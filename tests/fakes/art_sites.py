@@ -1,4 +1,4 @@
-"""The six art sites on one loopback server. Replies are the sample payloads, filled with the pictures that a test gives."""
+"""The six art sites on one loopback server. Replies are the sample payloads, filled with a test's pictures."""
 
 import asyncio
 import copy

@@ -1,4 +1,4 @@
-"""Pixabay, with safe search. Its terms: name it beside each picture, download instead of linking, keep replies a day."""
+"""Pixabay, with safe search. Its terms: name it, download rather than link, and repeat no search in a day."""
 
 from pydantic import BaseModel, Field
 from yarl import URL

@@ -1,0 +1,36 @@
+"""What words that match nothing might have been meant as. The encoder has the last word, if it is there."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.art.piece import Piece
+
+_SHORTEST_TYPO = 4
+_LONG_WORD = 8  # from here on, two letters may be wrong
+
+
+@dataclass(frozen=True)
+class Guesses:
+    respelled: list[Piece]  # for all the words, with their typos mended
+    parts: list[list[Piece]]  # for some of the words, likeliest first
+
+
+def respelled(stems: Sequence[str], known: Collection[str]) -> list[str]:
+    return [word if word in known or len(word) < _SHORTEST_TYPO else _nearest(word, known) for word in stems]
+
+
+def parts_of(stems: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Runs of words, the longest first, and of those the last: in English that is the subject."""
+    for length in reversed(range(1, len(stems))):
+        yield from (stems[start : start + length] for start in reversed(range(len(stems) - length + 1)))
+
+
+def _nearest(word: str, known: Collection[str]) -> str:
+    from rapidfuzz import fuzz, process  # slow to import, and most searches need no mending
+    from rapidfuzz.distance import OSA
+
+    alike = [other for other in known if other[0] == word[0]]  # people rarely miss the first letter
+    near = process.extract(word, alike, scorer=OSA.distance, score_cutoff=1 + (len(word) >= _LONG_WORD), limit=None)
+    # Swapped or doubled letters leave the same letters, and are the commonest slips.
+    ranked = [(edits, set(other) != set(word), -fuzz.ratio(word, other), other) for other, edits, _ in near]
+    return min(ranked)[-1] if ranked else word

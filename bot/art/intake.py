@@ -1,0 +1,67 @@
+"""From a search result to a picture that may be kept: drawn anew, screened, of the right kind, and to the point."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+
+from bot.art.easel import SIDE
+from bot.art.hidden import Hidden
+from bot.art.piece import Wish
+from bot.art.sources.source import Hit
+from bot.chat.parse import tidy
+from bot.chat.word_filter import WordFilter
+from bot.errors import RefusalError
+from bot.screening import Screening
+from models.errors import PictureError, WorkerError
+from models.pictures.picture import Picture, Rendered
+from models.pictures.render import render
+from models.pictures.svg import draw_svg
+from models.tasks.art import LEAST_FIT, fit
+from models.tasks.style import style_of
+from models.vision import Vision
+
+log = logging.getLogger(__name__)
+
+_LONGEST_TEXT = 70
+
+
+@dataclass(frozen=True)
+class Candidate:
+    hit: Hit
+    picture: Rendered
+    digest: str
+    fit: float
+
+
+class Intake:
+    def __init__(self, vision: Vision, screening: Screening, words: WordFilter, hidden: Hidden) -> None:
+        self._vision, self._screening, self._words, self._hidden = vision, screening, words, hidden
+
+    def allows(self, text: str) -> bool:
+        """Whether a search, or a picture's title and tags, are fit for the stream."""
+        return self._words.allows(text) and not self._screening.blocks_words(text) and not self._hidden.covers(text)
+
+    def caption(self, text: str, otherwise: str) -> str:
+        """A stranger's title or name, fit for chat and the stream."""
+        text = tidy(text)
+        if not text or not self._words.allows(text):
+            return otherwise
+        if len(text) <= _LONGEST_TEXT:
+            return text
+        # The end of a credit is its site and licence.
+        return f"{text[: _LONGEST_TEXT // 2].rstrip()}\u2026{text[-_LONGEST_TEXT // 2 :].lstrip()}"
+
+    async def judge(self, hit: Hit, data: bytes, wish: Wish) -> Candidate | None:
+        """Raises ModelsError if the model cannot be asked now."""
+        try:
+            rendered = await self._vision.workers.decode(draw_svg if hit.svg else render, data, SIDE)
+            picture = await asyncio.to_thread(Picture.of, rendered.data)
+            await self._screening.check(picture)
+            vector = await self._vision.look(picture)
+        except (PictureError, WorkerError, RefusalError) as error:
+            log.debug("A picture from the web is left out: %s", error)
+            return None
+        if style_of(vector) != wish.style:
+            return None
+        score = await fit(self._vision, wish.words, vector)
+        return Candidate(hit, rendered, picture.digest, score) if score >= LEAST_FIT else None

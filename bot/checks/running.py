@@ -2,24 +2,36 @@
 
 from collections.abc import Mapping
 
-from models.service import ModelStatus
-
 from bot.checks.check import Check, State
 from bot.platforms.platform import Platform, Status
+from models.runtime.device import Wish
+from models.service import ModelStatus
 
-CONNECT_MEND = "To use it, follow Set-up on the dashboard."
-_PLATFORM_STATES: dict[str, State] = {"off": "off", "connecting": "waiting", "connected": "ok"}
+_PLATFORM_STATES: dict[str, State] = {"connecting": "waiting", "connected": "ok"}
+_DEVICE_MENDS = {
+    "cuda": 'Install onnxruntime-gpu in place of onnxruntime, or set models.device to "auto".',
+    "webgpu": 'Update the graphics driver, or set models.device to "auto".',
+}
 
 
-def live_checks(platforms: Mapping[str, Platform], model: ModelStatus, overlays: int) -> list[Check]:
+def live_checks(platforms: Mapping[str, Platform], model: ModelStatus, wish: Wish, overlays: int) -> list[Check]:
     connections = [_platform(name.capitalize(), platform.status) for name, platform in platforms.items()]
-    return [_overlay(overlays), *connections, _model(model), _device(model)]
+    return [_overlay(overlays), *connections, _model(model), _device(model, wish)]
+
+
+def not_in_use(name: str) -> Check:
+    return Check(name, "off", "Not in use.", "To connect it, follow Set-up on the dashboard.")
+
+
+def device_missing(wish: Wish, cause: str = "") -> Check:
+    return Check("Device", "problem", cause or f"No {wish} device was found.", _DEVICE_MENDS[wish])
 
 
 def _platform(name: str, status: Status) -> Check:
+    if status.state == "off":
+        return not_in_use(name)
     state = "waiting" if status.code else _PLATFORM_STATES.get(status.state, "problem")
-    detail = status.detail or f"{status.state.capitalize()}."
-    return Check(name, state, detail, CONNECT_MEND if state == "off" else "", status.link, status.code)
+    return Check(name, state, status.detail or f"{status.state.capitalize()}.", link=status.link, code=status.code)
 
 
 def _overlay(overlays: int) -> Check:
@@ -32,15 +44,17 @@ def _overlay(overlays: int) -> Check:
 def _model(model: ModelStatus) -> Check:
     match model.state:
         case "failed":
-            return Check("Model", "problem", model.detail, "The log in the home folder has more.")
+            return Check("Model", "problem", model.detail, "bot.log in the home folder has the details.")
         case "loading":
-            return Check("Model", "waiting", model.detail or "Loading.")
+            return Check("Model", "waiting", model.detail)
         case "idle":
             return Check("Model", "ok", "Resting until it is needed.")
     return Check("Model", "ok", f"Ready on {model.device}." + (f" Jobs waiting: {model.queue}." if model.queue else ""))
 
 
-def _device(model: ModelStatus) -> Check:
+def _device(model: ModelStatus, wish: Wish) -> Check:
     if model.state in ("loading", "failed"):
         return Check("Device", "waiting", "Known once the model has loaded.")
-    return Check("Device", "ok", f"The model runs on {model.device}.")
+    if wish in _DEVICE_MENDS and model.device == "cpu":
+        return device_missing(wish, model.detail)
+    return Check("Device", "ok", f"The model runs on {model.device}. {model.detail}".strip())

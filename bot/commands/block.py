@@ -15,5 +15,4 @@ async def block(context: Context) -> Reply:
     if viewer.role.at_least(Role.MODERATOR):
         raise RefusalError("Moderators and the streamer cannot be blocked.")
     await services.blocks.block(viewer)
-    services.stage.withdraw(lambda message: message.viewer.id == viewer.id)
     return Reply(f"Blocked {services.stage.name_of(viewer) or 'that viewer'}.")

@@ -5,6 +5,8 @@ import secrets
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
+from bot.answer import answer_of
+from bot.chat.message import Reply
 from bot.storage.secrets import Secrets
 
 LOOPBACK = "127.0.0.1"
@@ -55,7 +57,7 @@ async def add_headers(request: web.Request, response: web.StreamResponse) -> Non
 
 
 def refusal(status: int, cause: str) -> web.Response:
-    return web.json_response({"ok": False, "error": cause}, status=status)
+    return web.json_response(answer_of(Reply.refusal(cause), None), status=status)
 
 
 def _from_another_page(request: web.Request) -> bool:

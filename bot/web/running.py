@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from models.service import ModelStatus
-
 from bot.chat.context import Services
 from bot.chat.dispatch import Dispatcher
+from bot.checks.check import Check
+from bot.checks.running import live_checks
 from bot.platforms.platform import Platform
+from models.service import ModelStatus
 
 
 @dataclass(frozen=True)
@@ -16,3 +17,7 @@ class RunningBot:
     dispatcher: Dispatcher
     platforms: Mapping[str, Platform]
     model_status: Callable[[], ModelStatus]
+
+    def checks(self) -> list[Check]:
+        wish = self.services.settings.current.models.device
+        return live_checks(self.platforms, self.model_status(), wish, self.services.stage.overlays)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from typing import Self
 
 from aiohttp import web
-from models.service import ModelStatus
 
 from bot.chat.context import Services
 from bot.chat.dispatch import Dispatcher
@@ -19,6 +18,7 @@ from bot.web.guard import LOOPBACK, Guard, add_headers
 from bot.web.live import SOCKETS, close_sockets
 from bot.web.overlay import OverlayRoutes, write_launcher
 from bot.web.running import RunningBot
+from models.service import ModelStatus
 
 
 class WebServer:

@@ -1,5 +1,6 @@
 """The art library and its review tray."""
 
+import random
 from dataclasses import dataclass
 
 from aiohttp import web
@@ -9,7 +10,8 @@ from bot.art.piece import Piece
 from bot.web import files
 from bot.web.dashboard.actions import Target, action
 
-_TRAY_BATCH = 24
+_BATCH = 24
+_TASTED = 3000
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,16 @@ class ArtRoutes:
         ]
 
     async def _browse(self, request: web.Request) -> web.Response:
-        hidden_only = request.query.get("hidden_only") == "true"
-        return self._listing(await self._art.browse(request.query.get("words", ""), hidden_only=hidden_only))
+        words, hidden_only = request.query.get("words", "").strip(), request.query.get("hidden_only") == "true"
+        if words or hidden_only:
+            return self._listing(await self._art.browse(words, hidden_only=hidden_only))
+        # With no words: the streamer's own art and approved finds, then a taste of the rest.
+        pieces = [piece for piece in await self._art.browse("", _TASTED) if not self._art.is_hidden(piece)]
+        random.shuffle(pieces)
+        return self._listing(sorted(pieces, key=lambda piece: piece.collection not in ("folders", "web"))[:_BATCH])
 
     async def _tray(self, _: web.Request) -> web.Response:
-        return self._listing(self._art.tray()[:_TRAY_BATCH])
+        return self._listing(self._art.tray()[:_BATCH])
 
     async def _thumbnail(self, request: web.Request) -> web.Response:
         return files.picture(await self._art.thumbnail(request.query.get("key", "")))

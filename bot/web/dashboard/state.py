@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from bot.chat.viewer import Role, Viewer
-from bot.checks.running import live_checks
 from bot.stage.act import Act
 from bot.web.dashboard.schema import setting_schemas
 from bot.web.dashboard.setup import Setup
@@ -53,10 +52,9 @@ class DashboardState:
         return {"history": history, "blocked": [self._viewer(viewer) for viewer in self._bot.services.blocks.all()]}
 
     def _configuration(self) -> dict[str, object]:
-        bot, services = self._bot, self._bot.services
-        checks = live_checks(bot.platforms, bot.model_status(), self._stage.overlays)
+        services = self._bot.services
         return {
-            "checks": [asdict(check) for check in checks],
+            "checks": [asdict(check) for check in self._bot.checks()],
             "schema": setting_schemas(),
             "settings": services.settings.current.model_dump(mode="json"),
             "roles": list(Role),
@@ -70,7 +68,12 @@ class DashboardState:
         }
 
     def _act(self, act: Act) -> dict[str, object]:
-        return {"title": act.title, "source": act.source, "viewer": self._viewer(act.message.viewer)}
+        return {
+            "title": act.title,
+            "credit": act.credit,
+            "source": act.source,
+            "viewer": self._viewer(act.message.viewer),
+        }
 
     def _viewer(self, viewer: Viewer) -> dict[str, object]:
         return {

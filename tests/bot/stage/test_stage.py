@@ -9,8 +9,7 @@ from bot.errors import RefusalError
 from bot.stage.approvals import MOST_HELD, Verdict
 from bot.stage.outcome import Outcome
 from tests.fixtures.stage import act_by, message_from, unique_picture
-
-HOLDING = '[approval]\nhold = "always"\n'
+from tests.fixtures.web import HOLDING
 
 
 def overlay_on(stage):

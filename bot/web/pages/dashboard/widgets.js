@@ -1,7 +1,7 @@
 import { h } from "../shared/dom.js";
 import { toast } from "./requests.js";
 
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalised = (text) => text.replace(/\b(vip|cpu|cuda|id)\b|^./gu, (part) => part.toUpperCase());
 
 export function button(label, onclick, kind = "plain") {
   return h(`button.${kind}`, { type: "button", onclick }, label);
@@ -28,12 +28,11 @@ export function copyButton(label, text) {
 }
 
 /** Blurred until clicked: the dashboard may be on stream. */
-export function veiled(content, label, onToggle = () => {}) {
+export function veiled(content, label, onLook = () => {}) {
   const veil = h("button.veil", { type: "button", "aria-label": label, "aria-pressed": false }, content);
   veil.onclick = () => {
-    const lifted = veil.getAttribute("aria-pressed") === "false";
-    veil.setAttribute("aria-pressed", lifted);
-    onToggle(lifted);
+    veil.setAttribute("aria-pressed", veil.getAttribute("aria-pressed") === "false");
+    onLook();
   };
   return veil;
 }

@@ -11,13 +11,13 @@ const figures = new Map();
 let look;
 
 function hueOf(text) {
-  return [...text].reduce((hue, letter) => (hue * 31 + letter.codePointAt(0)) % 360, 0);
+  return [...text].reduce((hue, letter) => (31 * hue + 137 * letter.codePointAt(0)) % 360, 0);
 }
 
 async function show(cue, endsAt) {
   const picture = h("img", { src: `/overlay/pictures/${cue.key}`, alt: cue.title });
   const caption = ["name", "title", "credit"].map((part) => cue[part] && h(`div.${part}`, {}, cue[part]));
-  const figure = h("figure.act", {}, h("div.art", {}, picture), h("figcaption", {}, caption));
+  const figure = h("figure.act", {}, h("div.art", {}, h("div.floating", {}, picture)), h("figcaption", {}, caption));
   figure.classList.toggle("card", cue.card);
   figure.style.setProperty("--hue", hueOf(cue.name ?? cue.title));
   figures.set(cue.key, figure);

@@ -7,12 +7,18 @@ import { thumbnail } from "./thumbnail.js";
 const TYPING_PAUSE_MS = 250;
 
 function summary({ counts, indexing }) {
-  const parts = Object.entries(counts).filter(([, count]) => count).map(([name, count]) => `${count.toLocaleString()} from ${name}`);
+  const parts = Object.entries(counts)
+    .filter(([, count]) => count)
+    .map(([name, count]) => `${count.toLocaleString()} from ${name}`);
   return [...parts, ...(indexing ? [`${indexing.toLocaleString()} still to index`] : [])].join(" · ");
 }
 
 export function libraryPanel() {
-  const words = h("input.grow", { type: "search", placeholder: "Search, as a viewer would", "aria-label": "Search the art" });
+  const words = h("input.grow", {
+    type: "search",
+    placeholder: "Search, as a viewer would",
+    "aria-label": "Search the art",
+  });
   const hiddenOnly = h("input", { type: "checkbox", onchange: search });
   const counts = h("p.note");
   const pieces = liveList("pieces", "Nothing found.", pieceCard);
@@ -26,11 +32,15 @@ export function libraryPanel() {
 
   function pieceCard(piece) {
     let hidden = piece.hidden;
-    const toggle = button(hidden ? "Unhide" : "Hide", async () => {
-      if (!(await attempt(hidden ? "art/unhide" : "art/hide", { key: piece.id }))) return;
-      hidden = card.classList.toggle("hidden", !hidden);
-      toggle.textContent = hidden ? "Unhide" : "Hide";
-    }, "quiet");
+    const toggle = button(
+      hidden ? "Unhide" : "Hide",
+      async () => {
+        if (!(await attempt(hidden ? "art/unhide" : "art/hide", { key: piece.id }))) return;
+        hidden = card.classList.toggle("hidden", !hidden);
+        toggle.textContent = hidden ? "Unhide" : "Hide";
+      },
+      "quiet",
+    );
     const picture = hidden ? veiled(thumbnail(piece), `Look at ${piece.title}`) : thumbnail(piece);
     const card = h("li.piece", { title: piece.credit ?? "" }, picture, h("p", {}, capitalised(piece.title)), toggle);
     card.classList.toggle("hidden", hidden);
@@ -43,5 +53,10 @@ export function libraryPanel() {
   };
   watch("library", (library) => (counts.textContent = summary(library)));
   search();
-  return panel("Library", h("div.row", {}, words, h("label.check", {}, hiddenOnly, "Only hidden art")), counts, pieces.element);
+  return panel(
+    "Library",
+    h("div.row", {}, words, h("label.check", {}, hiddenOnly, "Only hidden art")),
+    counts,
+    pieces.element,
+  );
 }

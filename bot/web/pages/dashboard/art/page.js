@@ -7,8 +7,8 @@ export function artPage() {
   return [
     h("h1", {}, "Art"),
     h("p.lead", {}, "What !clipart can show, and what waits to join it."),
-    libraryPanel(),
     trayPanel(),
+    libraryPanel(),
     sourcesPanel(),
   ];
 }

@@ -6,32 +6,37 @@ import { thumbnail } from "./thumbnail.js";
 
 function findCard(piece) {
   const keep = h("input", { type: "checkbox", value: piece.id });
-  const about = h("span.note", {}, `${piece.source}: ${piece.keywords.join(", ")}`);
-  return h("li", {}, h("label.piece", {}, thumbnail(piece), h("span.check", {}, keep, capitalised(piece.title)), about));
+  const title = h("span.check", {}, keep, capitalised(piece.title));
+  const notes = [piece.credit, `Found for: ${piece.keywords.join(", ")}`].map((note) => h("span.note", {}, note));
+  return h("li", {}, h("label.piece", {}, thumbnail(piece), title, notes));
 }
+
+const hasLoaded = (box) => box.closest("li").querySelector("img").naturalWidth > 0;
 
 /** A batch is fetched on a click and then stands still, so that nothing unseen can slip into a verdict. */
 export function trayPanel() {
   const count = h("p.grow.note");
-  const finds = h("ul.pieces");
+  const finds = h("ul.pieces.finds");
   const boxes = () => [...finds.querySelectorAll("input")];
   const look = button("Look at them", async () => show((await attempt("art/tray")) ?? []));
   const actions = h(
     "div.row",
     { hidden: true },
     button("Keep the ticked, refuse the rest", review, "primary"),
-    button("Tick all", () => boxes().forEach((box) => (box.checked = box.closest("li").querySelector("img").naturalWidth > 0))),
+    button("Tick all", () => boxes().forEach((box) => (box.checked = hasLoaded(box)))),
     button("Later", () => show([]), "quiet"),
   );
 
   function show(pieces) {
     finds.replaceChildren(...pieces.map(findCard));
-    finds.querySelectorAll("img").forEach((picture) => (picture.loading = "eager"));
     actions.hidden = !pieces.length;
   }
 
   async function review() {
-    const ids = (checked) => boxes().filter((box) => box.checked === checked).map((box) => box.value);
+    const ids = (checked) =>
+      boxes()
+        .filter((box) => box.checked === checked)
+        .map((box) => box.value);
     if (await attempt("art/review", { approved: ids(true), refused: ids(false) })) show([]);
   }
 

@@ -5,7 +5,10 @@ import { button, panel } from "../widgets.js";
 const LINES_KEPT = 40;
 
 export function chatPanel() {
-  const log = h("div.chat", { role: "log", "data-empty": "Try a command as the streamer. Its picture goes on stream." });
+  const log = h("div.chat", {
+    role: "log",
+    "data-empty": "Try a command as the streamer. Its picture goes on stream.",
+  });
   const text = h("input.grow", { placeholder: "!clipart taco", "aria-label": "Chat line", required: true });
   const file = h("input", { type: "file", accept: "image/*,.heic", hidden: true });
   const attach = button("Picture…", () => file.click());

@@ -12,7 +12,15 @@ function historyRow({ at, viewer, command, ok, reply }) {
     h(
       "div.grow",
       {},
-      h("p", {}, viewerName(viewer), " ", h("code", {}, `!${command}`), " ", h("time.note", {}, clock.format(1000 * at))),
+      h(
+        "p",
+        {},
+        viewerName(viewer),
+        " ",
+        h("code", {}, `!${command}`),
+        " ",
+        h("time.note", {}, clock.format(1000 * at)),
+      ),
       h(ok ? "p.note" : "p.note.refused", {}, reply),
     ),
     viewer.blockable && button("Block", () => attempt("viewers/block", { key: viewer.id }), "quiet"),

@@ -5,8 +5,13 @@ import { liveList } from "../widgets.js";
 const ALWAYS_SHOWN = ["Overlay", "Twitch", "Discord", "Model"];
 
 function tile(check) {
-  const mend = check.state === "problem" && h("a", { href: "#setup" }, "Mend");
-  return h("li.tile", {}, h("div.row", {}, h(`b.light.${check.state}`, {}, check.name), mend), h("p", {}, check.detail));
+  const mend = (check.state === "problem" || check.code) && h("a", { href: "#setup" }, "Set-up");
+  return h(
+    "li.tile",
+    {},
+    h("div.row", {}, h(`b.light.${check.state}`, {}, check.name), mend),
+    h("p", {}, check.detail),
+  );
 }
 
 function speed(history) {

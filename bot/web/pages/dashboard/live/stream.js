@@ -30,5 +30,5 @@ export function streamPanel() {
   });
   const skip = button("Skip", () => attempt("stage/skip", {}));
   const clear = button("Clear", () => attempt("stage/clear", {}));
-  return panel("On stream", screen, h("div.row.spread", {}, skip, pause, clear), cues.element);
+  return panel("On stream", h("div.row.spread", {}, skip, pause, clear), screen, cues.element);
 }

@@ -16,6 +16,7 @@ export function bind(input, key, label, mistake, part = "settings", path = key) 
     try {
       if (input.element.validity?.badInput) throw new Error("That is not a number.");
       await request("settings", { [key]: input.read() });
+      if (input.read() === null) input.write(dig(state[part], path));
       mistake.textContent = "";
       toast("Saved.");
     } catch (error) {

@@ -3,7 +3,11 @@
 import { h } from "../../shared/dom.js";
 import { capitalised } from "../widgets.js";
 
-const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+const lines = (text) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 function valued(element, read, write = (value) => value ?? "") {
   return { element, read: () => read(element.value), write: (value) => (element.value = write(value)) };
@@ -16,14 +20,22 @@ function toggle() {
 
 function choice({ enum: options, optional }) {
   const items = [...(optional ? [""] : []), ...options];
-  const element = h("select", {}, items.map((value) => h("option", { value }, capitalised(`${value}`) || "None")));
+  const element = h(
+    "select",
+    {},
+    items.map((value) => h("option", { value }, capitalised(`${value}`) || "None")),
+  );
   return valued(element, () => (element.value ? items[element.selectedIndex] : null));
 }
 
 function choices(options) {
   const boxes = options.map((value) => h("input", { type: "checkbox", value }));
   return {
-    element: h("div.checks", { role: "group" }, boxes.map((box) => h("label", {}, box, capitalised(box.value)))),
+    element: h(
+      "div.checks",
+      { role: "group" },
+      boxes.map((box) => h("label", {}, box, capitalised(box.value))),
+    ),
     read: () => boxes.filter((box) => box.checked).map((box) => box.value),
     write: (values) => boxes.forEach((box) => (box.checked = values.includes(box.value))),
   };
@@ -47,13 +59,20 @@ function table() {
   return valued(
     h("textarea", { rows: 3, placeholder: "name = value", spellcheck: false }),
     (text) => Object.fromEntries(lines(text).map(pair)),
-    (values) => Object.entries(values).map((entry) => entry.join(" = ")).join("\n"),
+    (values) =>
+      Object.entries(values)
+        .map((entry) => entry.join(" = "))
+        .join("\n"),
   );
 }
 
 export function words() {
   const element = h("input", { spellcheck: false, placeholder: "None" });
-  return valued(element, (text) => text.split(/[\s,]+/).filter(Boolean), (values) => values.join(", "));
+  return valued(
+    element,
+    (text) => text.split(/[\s,]+/).filter(Boolean),
+    (values) => values.join(", "),
+  );
 }
 
 export function inputFor(schema) {

@@ -6,7 +6,7 @@ import { copyButton, panel } from "../widgets.js";
 import { field, settingField, titleOf } from "./fields.js";
 import { inputFor } from "./inputs.js";
 
-const FIRST = ["overlay", "approval"];
+const FIRST = ["overlay", "approval", "screening"];
 
 function themeField() {
   const input = inputFor({ enum: THEMES });
@@ -26,7 +26,11 @@ export function settingsPage() {
   const fieldsOf = (table) => keys.filter((key) => key.startsWith(`${table}.`)).map((key) => settingField(key));
   return [
     h("h1", {}, "Settings"),
-    h("p.lead", {}, "Each change is saved to config.toml as you make it. Empty a box to get its default back."),
+    h(
+      "p.lead",
+      {},
+      "Each change is saved to config.toml as you make it. Those under Models and Web apply at the next start.",
+    ),
     ...[...tables].map((table) => panel(titleOf(table), fieldsOf(table))),
     panel("Dashboard", themeField(), tokenField()),
   ];

@@ -8,17 +8,37 @@ const b = (text) => h("b", {}, text);
 
 function twitchLogin({ state, link: address, code }) {
   if (state === "off") return [];
-  if (!address) return [h("div.row", {}, button("Log in again", () => attempt("twitch/login", {})))];
+  if (!address)
+    return [
+      h(
+        "div.row",
+        {},
+        button("Log in again", () => attempt("twitch/login", {})),
+      ),
+    ];
+  const open = link("Log in on Twitch", address);
   // A viewer who read the code off the stream could log the bot in to an account of their own.
-  return [h("p", {}, link("Log in on Twitch", address), ". If it asks for a code, click this: ", veiled(b(code), "Show the code"))];
+  return [h("p", {}, open, ". If it asks for a code, click this: ", veiled(b(code), "Show the code"))];
 }
 
 export function twitchStep() {
   return step(
     "Connect Twitch",
     instructions(
-      ["Open ", link("Twitch's page for a new app", "https://dev.twitch.tv/console/apps/create"), ". Your account needs two-factor login."],
-      ["Give it any name, the redirect URL ", h("code", {}, "http://localhost"), ", the category ", b("Chat Bot"), " and the client type ", b("Public"), "."],
+      [
+        "Open ",
+        link("Twitch's page for a new app", "https://dev.twitch.tv/console/apps/create"),
+        ". Your account needs two-factor login.",
+      ],
+      [
+        "Give it any name, the redirect URL ",
+        h("code", {}, "http://localhost"),
+        ", the category ",
+        b("Chat Bot"),
+        " and the client type ",
+        b("Public"),
+        ".",
+      ],
       ["Create it, press ", b("Manage"), ", and paste its client ID here."],
     ),
     settingField("twitch.client_id", "Client ID"),
@@ -31,7 +51,13 @@ export function discordStep() {
   return step(
     "Connect Discord",
     instructions(
-      ["Open ", link("Discord's developer portal", "https://discord.com/developers/applications"), " and press ", b("New Application"), "."],
+      [
+        "Open ",
+        link("Discord's developer portal", "https://discord.com/developers/applications"),
+        " and press ",
+        b("New Application"),
+        ".",
+      ],
       ["On its ", b("Bot"), " page, switch on ", b("Message Content Intent"), " and save."],
       ["Press ", b("Reset Token"), " there, and paste the token here."],
     ),

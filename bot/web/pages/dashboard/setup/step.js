@@ -9,7 +9,11 @@ export function step(title, ...children) {
 }
 
 export function instructions(...items) {
-  return h("ol", {}, items.map((item) => h("li", {}, item)));
+  return h(
+    "ol",
+    {},
+    items.map((item) => h("li", {}, item)),
+  );
 }
 
 /** The live result of one of the bot's checks. `extra` adds what to do next, such as a link. */

@@ -11,9 +11,13 @@ export function overlayStep() {
     "Add the overlay to OBS",
     instructions(
       ["In OBS, add a ", h("b", {}, "Browser"), " source as large as your canvas, such as 1920 × 1080."],
-      ["Tick ", h("b", {}, "Local file"), ", press Browse and paste the launcher's path. OBS and the bot can then start in any order."],
-      ["Or paste the address as its URL, and always start the bot first."],
+      [
+        "Tick ",
+        h("b", {}, "Local file"),
+        ", press Browse and paste the launcher's path. OBS and the bot can then start in any order.",
+      ],
     ),
+    h("p.note", {}, "The address works too, as the source's URL, but then the bot must start before OBS."),
     h(
       "div.row",
       {},
@@ -44,7 +48,11 @@ export function keysStep() {
   const fields = state.sources
     .filter((source) => source.key)
     .map(({ key, title, key_page }) => secretField(key, `${title} key`, link("Get a free key", key_page)));
-  return step("More art, if you like", h("p.note", {}, "People curate these sites, so their pictures need no approval."), fields);
+  return step(
+    "More art, if you like",
+    h("p.note", {}, "People curate these sites, so their pictures need no approval."),
+    fields,
+  );
 }
 
 export function machineStep() {

@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Any, Concatenate, Literal, ParamSpec, Self, TypeVar
 
+from models.cluster.actor import Orders
+from models.cluster.post import ClusterPost
 from models.engine import Engine
 from models.errors import NotReadyError
 from models.pool.asker import current_asker
@@ -17,7 +19,7 @@ from models.runtime.cache import ModelCache
 from models.runtime.choice import Chooser
 from models.runtime.cores import threads_for, usable_cores
 from models.runtime.device import Wish
-from models.runtime.keeper import Keeper
+from models.runtime.keeper import FIRST_PAUSE, Keeper
 
 P = ParamSpec("P")
 A = TypeVar("A")
@@ -31,7 +33,7 @@ _CORES_FOR_A_SECOND_DECODER = 6
 @dataclass(frozen=True)
 class ModelStatus:
     state: Literal["loading", "ready", "idle", "failed"]
-    detail: str  # a sentence while it is loading or has failed
+    detail: str  # how far loading is, why it failed, or why a better device is not in use
     device: str
     workers: list[int]  # process ids
     queue: int
@@ -54,15 +56,17 @@ class ModelService:
         ray_workers: int = 1,
         streaming: Callable[[], bool] = lambda: False,
         cache: ModelCache | None = None,
-        first_pause: float = 5,
+        first_pause: float = FIRST_PAUSE,
     ) -> None:
+        on_cluster = range(ray_workers if ray_address else 0)
+        remote = [ClusterPost(ray_address, Orders(device, threads, quiet_seconds, cache)) for _ in on_cluster]
         cache = cache or ModelCache()
         chooser = Chooser(cache, device, threads or threads_for(workers or 1, usable_cores()))
         self._keeper = Keeper(
             cache,
             chooser,
             workers,
-            remote=[],
+            remote=remote,
             streaming=streaming,
             quiet_seconds=quiet_seconds,
             first_pause=first_pause,
@@ -75,7 +79,7 @@ class ModelService:
     async def __aenter__(self) -> Self:
         for pool in (self._models, self._decoders, self._drawers):
             await self._stack.enter_async_context(pool)
-        self._drawers.staff([LightPost("drawing", "models.pictures.svg", _LIGHT_PATIENCE)])
+        self._drawers.staff([LightPost("drawing", "models.art.draw", _LIGHT_PATIENCE)])
         decoders = range(2 if usable_cores() >= _CORES_FOR_A_SECOND_DECODER else 1)
         self._decoders.staff([LightPost("decoding", "models.pictures.decode", _LIGHT_PATIENCE, n) for n in decoders])
         self._keeping = asyncio.create_task(self._keeper.run())

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from models.errors import BusyError, WorkerError
+from models.pool.faults import EndlessJobError, WorkerCrashedError
 from models.pool.job import Job
 from models.pool.turns import Turns
 
@@ -49,12 +50,14 @@ class Backlog:
         if batch[0].asker.background and self._streaming():
             self._resting_until = time.monotonic() + min(seconds * _REST_PER_SECOND_OF_WORK, _LONGEST_REST)
 
-    def retry(self, batch: list[Job], *, crashed: bool) -> None:
+    def retry(self, batch: list[Job], cause: BaseException) -> None:
         """Put a batch back, to be run one by one, so that a poisonous job fails alone."""
+        alone = len(batch) == 1
         for job in batch:
             job.attempts += 1
-            job.crashes += crashed and len(batch) == 1
-            if job.crashes >= _MOST_CRASHES or job.attempts >= _MOST_ATTEMPTS:
+            job.crashes += alone and isinstance(cause, WorkerCrashedError)
+            endless = alone and isinstance(cause, EndlessJobError)
+            if endless or job.crashes >= _MOST_CRASHES or job.attempts >= _MOST_ATTEMPTS:
                 job.fail(WorkerError("I could not get through that one."))
             elif not job.answer.done():
                 self._turns.add(job)

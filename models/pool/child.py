@@ -4,6 +4,7 @@ import faulthandler
 import os
 import sys
 import threading
+import time
 from queue import SimpleQueue
 from typing import IO
 
@@ -11,7 +12,7 @@ from models.pool import wire
 from models.pool.host import Host
 
 _NICENESS = 10
-_LONGEST_JOB_SECONDS = 3600
+_DEADMAN_SECONDS = 300
 
 
 def main() -> None:
@@ -20,10 +21,11 @@ def main() -> None:
     requests, replies = _take_pipes()
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+    threading.Thread(target=_keep_deadman, daemon=True).start()
     host = Host()
     try:
         while True:
-            wire.send(replies, _answer(host, inbox.get()))
+            wire.send(replies, host.answer(inbox.get()))
     except OSError:
         os._exit(0)
 
@@ -46,13 +48,11 @@ def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
         os._exit(0)
 
 
-def _answer(host: Host, message: bytes) -> bytes:
-    # A job stuck with the GIL held would keep `_listen` from ending an orphan. This timer needs no GIL.
-    faulthandler.dump_traceback_later(_LONGEST_JOB_SECONDS, exit=True)
-    try:
-        return host.answer(message)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
+def _keep_deadman() -> None:
+    """A job stuck with the GIL held would keep `_listen` from ending an orphan. This timer needs no GIL."""
+    while True:
+        faulthandler.dump_traceback_later(_DEADMAN_SECONDS, exit=True, file=sys.stdout)
+        time.sleep(_DEADMAN_SECONDS / 5)
 
 
 if __name__ == "__main__":

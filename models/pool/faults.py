@@ -9,6 +9,10 @@ class WorkerCrashedError(WorkerLostError):
     """The worker died or hung during a job, which may be the cause."""
 
 
+class EndlessJobError(WorkerCrashedError):
+    """The job used more processor time than any sound one needs."""
+
+
 class DeviceError(WorkerLostError):
     """The GPU failed, or gave wrong numbers."""
 

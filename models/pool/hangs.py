@@ -5,6 +5,8 @@ from typing import Self
 
 import psutil
 
+from models.pool.faults import EndlessJobError, WorkerCrashedError
+
 _STARVED_PATIENCE = 12  # how many times longer a worker may stand still when the machine is to blame
 _SPARE_CORES = 0.5
 
@@ -38,8 +40,8 @@ class HangWatch:
         self._used = 0.0
         self._still = 0.0
 
-    def look(self, now: Vitals) -> str | None:
-        """Say how the worker hangs, if it does."""
+    def look(self, now: Vitals) -> None:
+        """Raises WorkerCrashedError once the worker counts as hung."""
         last, self._last = self._last or now, now
         self._used += now.cpu_seconds - last.cpu_seconds
         if now.cpu_seconds > last.cpu_seconds:
@@ -47,8 +49,9 @@ class HangWatch:
         else:
             self._still += self._patience.look_every / (_STARVED_PATIENCE if self._starved(last, now) else 1)
         if self._used > self._patience.cpu_seconds:
-            return "spun without end"
-        return "froze" if self._still >= self._patience.still_seconds else None
+            raise EndlessJobError("it spun without end")
+        if self._still >= self._patience.still_seconds:
+            raise WorkerCrashedError("it froze")
 
     def _starved(self, last: Vitals, now: Vitals) -> bool:
         # Windows calls a deadlocked process running too, so it matters whether a core was free.

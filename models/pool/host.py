@@ -27,7 +27,7 @@ class Host:
                 self._installed, result = (result,), None
             return pack((result, None))
         except BaseException as error:  # a panic in a Rust library is no Exception
-            return pack((None, _portable(error)))
+            return pack_error(error)
 
 
 def preload(module: str) -> None:
@@ -45,8 +45,8 @@ def unpack(message: bytes) -> Any:  # noqa: ANN401 (whatever the job returned)
     return result
 
 
-def _portable(error: BaseException) -> Exception:
-    """A copy that survives the journey, with the traceback as a note."""
+def pack_error(error: BaseException) -> bytes:
+    """Pack a copy that survives the journey, with the traceback as a note."""
     try:
         copy = pickle.loads(pack(error))
     except Exception:
@@ -54,5 +54,4 @@ def _portable(error: BaseException) -> Exception:
     if not isinstance(copy, Exception) or isinstance(copy, StopIteration):
         copy = RuntimeError(f"{type(error).__name__}: {error}")
     copy.add_note("In the worker:\n" + "".join(traceback.format_exception(error)))
-    portable: Exception = copy
-    return portable
+    return pack((None, copy))

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from models.errors import NotReadyError
 from models.pool.backlog import Backlog
-from models.pool.faults import WorkerCrashedError, WorkerLostError
+from models.pool.faults import WorkerLostError
 from models.pool.host import Call
 from models.pool.job import Job
 from models.pool.post import Post, Worker
@@ -119,6 +119,8 @@ class Pool:
             failed_starts += 1
             try:
                 async with seat.post.hire() as worker:
+                    if seat.post.warm_up and self._backlog.seconds_to_next() is None:
+                        await worker.call(seat.post.warm_up)
                     failed_starts = 0
                     await self._employ(seat, worker)
             except Exception as error:
@@ -126,7 +128,8 @@ class Pool:
 
     async def _recover(self, seat: _Seat, error: Exception, failed_starts: int) -> None:
         level = logging.WARNING if failed_starts <= 1 else logging.DEBUG
-        log.log(level, "The %s worker is being replaced: %s.", seat.post.name, error)
+        trouble = "did not start" if failed_starts else "is being replaced"
+        log.log(level, "The %s worker %s: %s.", seat.post.name, trouble, error)
         self._on_lost(seat.post, error)
         if failed_starts >= _FAILED_STARTS_BEFORE_REFUSING and not seat.post.remote and not self.workers:
             self.refuse_waiting("My workers will not start. The streamer's log has the details.")
@@ -170,13 +173,13 @@ class Pool:
         try:
             answers = await _answers(worker, batch)
         except (WorkerLostError, asyncio.CancelledError) as error:
-            self._backlog.retry(batch, crashed=isinstance(error, WorkerCrashedError))
+            self._backlog.retry(batch, error)
             raise
         except Exception as error:
             if len(batch) == 1:
                 batch[0].fail(error)
             else:
-                self._backlog.retry(batch, crashed=False)
+                self._backlog.retry(batch, error)
                 self._ring()
         else:
             for job, answer in answers:

@@ -1,8 +1,7 @@
 """A post is a place in a pool for one worker, and knows how to fill itself."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -32,6 +31,10 @@ class Post(Protocol):
     def remote(self) -> bool:
         """While a remote worker is up, local ones stand by. A remote one never sleeps."""
 
+    @property
+    def warm_up(self) -> Call | None:
+        """What a new worker does first if no job is waiting, so that the next one need not."""
+
     def hire(self) -> AbstractAsyncContextManager[Worker]: ...
 
 
@@ -46,8 +49,9 @@ class LightPost:
     batch_size = 1
     remote = False
 
-    @asynccontextmanager
-    async def hire(self) -> AsyncIterator[Worker]:
-        async with worker_process(self.patience) as worker:
-            await worker.call(Call(preload, (self.module,)))
-            yield worker
+    @property
+    def warm_up(self) -> Call:
+        return Call(preload, (self.module,))
+
+    def hire(self) -> AbstractAsyncContextManager[Worker]:
+        return worker_process(self.patience)

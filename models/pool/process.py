@@ -50,8 +50,7 @@ class ProcessWorker:
         try:
             while not (await asyncio.wait([reply], timeout=self._patience.look_every))[0]:
                 with suppress(psutil.Error):  # it has just died, and the reply will say so
-                    if how := watch.look(Vitals.of(self.pid)):
-                        raise WorkerCrashedError(f"it {how}")
+                    watch.look(Vitals.of(self.pid))
             return reply.result()
         finally:
             reply.cancel()

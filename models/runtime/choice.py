@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from models.pool.faults import DamagedCacheError, DeviceError, WorkerCrashedError
 from models.pool.process import run_apart
 from models.runtime.cache import ModelCache
-from models.runtime.device import CPU, Device, Wish
-from models.runtime.discovery import cuda_devices, webgpu_devices
+from models.runtime.device import CPU, Device, Kind, Wish
+from models.runtime.discovery import gpus_of_kind, kinds_for
 from models.runtime.plan import Plan
 from models.runtime.verdicts import Verdict, Verdicts
 
@@ -36,6 +36,7 @@ class Chooser:
         apart: Callable[..., Awaitable[Any]] = run_apart,
         clock: Callable[[], float] = time.time,
     ) -> None:
+        self.notice = ""  # why the model does not run on something better
         self._cache, self._wish, self._threads = cache, wish, threads
         self._apart, self._clock = apart, clock
         self._verdicts = Verdicts(cache.verdicts_folder, clock)
@@ -63,13 +64,13 @@ class Chooser:
         self._next_try = math.inf
         # A device that the streamer named is used however slow it is: it may be there to spare the processor.
         to_beat = (await self._verdict(cpu, math.inf)).seconds if self._wish == "auto" else math.inf
-        for kind, discover in (("cuda", cuda_devices), ("webgpu", webgpu_devices)):
-            if self._wish in ("auto", kind):
-                devices = await self._discover(discover)
-                if not devices and self._wish == kind:
-                    self._tell(f"There is no {kind} device here, so the model runs on the CPU.")
-                if plans := [plan for device in devices if (plan := await self._on_gpu(device, cpu, to_beat))]:
-                    return plans
+        for kind in kinds_for(self._wish):
+            devices = await self._discover(kind)
+            if not devices and self._wish == kind:
+                self._tell(f"Not running the model on {kind}: there is no such device here.")
+            if plans := [plan for device in devices if (plan := await self._on_gpu(device, cpu, to_beat))]:
+                self.notice = ""
+                return plans
         return []
 
     def note_failure(self, plan: Plan) -> None:
@@ -78,9 +79,9 @@ class Chooser:
         self._failures[plan.device] += 1
         self._verdicts.record(plan, Verdict(fault="it failed at work", expires=self._clock() + seconds))
 
-    async def _discover(self, discover: Callable[[], list[Device]]) -> list[Device]:
+    async def _discover(self, kind: Kind) -> list[Device]:
         try:
-            devices: list[Device] = await self._apart(discover)
+            devices: list[Device] = await self._apart(gpus_of_kind, kind)
         except Exception as error:  # a driver can fail in any way at all
             self._tell(f"Looking for GPUs failed: {error}.")
             return []
@@ -122,6 +123,7 @@ class Chooser:
         return Verdict(seconds, expires=self._clock() + _RETRY_SLOW_SECONDS if seconds > to_beat else math.inf)
 
     def _tell(self, line: str) -> None:
+        self.notice = line
         if line not in self._told:
             self._told.add(line)
             log.warning("%s", line)

@@ -1,16 +1,32 @@
 """Which GPUs this machine has. It loads drivers, so it runs in a process of its own."""
 
+import os
 import platform
 import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 
-from models.runtime.device import Device
+from models.runtime.device import Device, Kind, Wish
 from models.runtime.library import onnx_runtime, webgpu_adapters
 
 
-def cuda_devices() -> list[Device]:
+def gpus_of_kind(kind: Kind) -> list[Device]:
+    return _cuda_devices() if kind == "cuda" else _webgpu_devices()
+
+
+def kinds_for(wish: Wish) -> list[Kind]:
+    """The kinds of GPU that the setting allows, best first."""
+    kinds: tuple[Kind, ...] = ("cuda", "webgpu")
+    return [kind for kind in kinds if wish in ("auto", kind)]
+
+
+def gpus_for(wish: Wish) -> list[Device]:
+    """The GPUs that would be tried, best first."""
+    return [device for kind in kinds_for(wish) for device in gpus_of_kind(kind)]
+
+
+def _cuda_devices() -> list[Device]:
     if "CUDAExecutionProvider" not in onnx_runtime().get_available_providers():
         return []
     query = ["nvidia-smi", "--query-gpu=name,driver_version", "--format=csv,noheader"]
@@ -18,10 +34,12 @@ def cuda_devices() -> list[Device]:
         cards = subprocess.run(query, capture_output=True, text=True, check=True, timeout=20).stdout.splitlines()
     except (OSError, subprocess.SubprocessError):
         cards = [""]  # the trial will tell
+    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:  # as Ray sets it; CUDA numbers those from 0
+        cards = [f"{visible} {cards}" for name in visible.split(",") if name]
     return [Device("cuda", index, card) for index, card in enumerate(cards)]
 
 
-def webgpu_devices() -> list[Device]:
+def _webgpu_devices() -> list[Device]:
     adapters = webgpu_adapters()
     # The plug-in orders adapters its own way, so each is known by the whole set.
     cards = [(card.device.vendor_id, card.device.device_id, card.ep_metadata.get("version")) for card in adapters]

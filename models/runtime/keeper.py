@@ -21,6 +21,7 @@ from models.runtime.posts import ModelPost
 
 log = logging.getLogger(__name__)
 
+FIRST_PAUSE = 5
 _LONGEST_PAUSE = 300
 
 
@@ -31,10 +32,10 @@ class Keeper:
         chooser: Chooser,
         workers: int,
         *,
-        remote: Sequence[Post],
-        streaming: Callable[[], bool],
         quiet_seconds: float,
-        first_pause: float,
+        remote: Sequence[Post] = (),
+        streaming: Callable[[], bool] = lambda: False,
+        first_pause: float = FIRST_PAUSE,
     ) -> None:
         self.pool = Pool(quiet_seconds=quiet_seconds, streaming=streaming, on_lost=self._note_loss)
         self.ready = asyncio.Event()
@@ -74,6 +75,7 @@ class Keeper:
         while True:
             on_gpus = await self._chooser.on_gpus(cpu)
             self._staff(on_gpus[: self._workers or None] or on_cpu)
+            self.detail = self._chooser.notice
             if failed := await self._failed_gpu(within=self._chooser.seconds_to_next_try):
                 self._staff([plan for plan in self.plans if plan != failed] or on_cpu)
                 await asyncio.to_thread(self._chooser.note_failure, failed)

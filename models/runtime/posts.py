@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from models.engine import Engine
 from models.pool.hangs import Patience
 from models.pool.host import Call
 from models.pool.post import Worker
@@ -16,6 +17,7 @@ class ModelPost:
     plan: Plan
     number: int = 0
     remote = False
+    warm_up = Call(Engine.warm_up)
 
     @property
     def name(self) -> str:

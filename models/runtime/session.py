@@ -32,6 +32,10 @@ class RuntimeSession:
             raise DeviceError("its libraries did not load")
 
     @property
+    def input_names(self) -> list[str]:
+        return [found.name for found in self._session.get_inputs()]
+
+    @property
     def input_name(self) -> str:
         name: str = self._session.get_inputs()[0].name
         return name

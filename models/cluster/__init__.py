@@ -1,0 +1,1 @@
+"""Model workers on other machines, as Ray actors."""

@@ -1,0 +1,95 @@
+"""Jobs for the pool's tests. They are here because a worker has to import them."""
+
+import os
+import sys
+import time
+
+import psutil
+
+
+def echo(value):
+    return value
+
+
+def chatter(value):
+    print("a library's chatter", flush=True)
+    os.write(1, b"and more from C")
+    return value
+
+
+def refuse(error):
+    raise error
+
+
+class Panic(BaseException):
+    pass
+
+
+def panic():
+    raise Panic("in Rust")
+
+
+def die():
+    os._exit(1)
+
+
+def spin():
+    while True:
+        pass
+
+
+def freeze_once(marker):
+    if not marker.exists():
+        marker.touch()
+        psutil.Process().suspend()
+    return "thawed"
+
+
+def touch_and_sleep(marker):
+    marker.touch()
+    time.sleep(600)
+
+
+def imported(*names):
+    return [name for name in names if name in sys.modules]
+
+
+def blas_threads():
+    import numpy  # noqa: F401
+    from threadpoolctl import threadpool_info
+
+    return {pool["num_threads"] for pool in threadpool_info()}
+
+
+def encode(engine, pictures):
+    return [(vector, len(pictures)) for vector in engine.encode(pictures)]
+
+
+def imported_beside(engine, *names):
+    return imported(*names)
+
+
+def crash_on_a_gpu(engine):
+    engine.warm_up()
+    if imported("onnxruntime_ep_webgpu"):
+        die()
+    return "on the CPU"
+
+
+def ancestors(engine):
+    return {process.pid for process in psutil.Process().parents()}
+
+
+def ancestors_after_a_stall(engine, marker):
+    """Stalls the first time, so that its machine can be taken away in the middle of it."""
+    if not marker.exists():
+        touch_and_sleep(marker)
+    return ancestors(engine)
+
+
+def has_ended(process):
+    """In a container with no init, an orphan stays a zombie."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
@@ -127,8 +126,11 @@ class Points:
     async def _keep_catching_up(self, published: list[twitchio.CustomReward]) -> NoReturn:
         while True:
             await asyncio.sleep(self._timing.watchdog)
-            with suppress(*FAILURES):
+            try:
                 await self._catch_up(published)
+            except FAILURES as error:
+                if is_refusal(error):  # a reward is gone, so they must be published anew
+                    raise
 
     async def _catch_up(self, published: list[twitchio.CustomReward]) -> None:
         """Settle what a restart or an outage left open, with whatever was redeemed while nobody listened."""

@@ -1,6 +1,8 @@
 import asyncio
+from datetime import datetime
 
 import pytest
+from twitchio.eventsub.websockets import Websocket
 
 from tests.needs import until
 
@@ -68,6 +70,22 @@ async def test_the_watchdog_replaces_a_socket_that_lost_subscriptions(start_twit
     del twitch.eventsub.sockets[0].subscriptions[kept:]
     assert await rig.ask() == "Pong 1."
     assert twitch.eventsub.dials == 2
+
+
+async def test_a_socket_that_goes_silent_is_replaced(start_twitch, twitch, monkeypatch):
+    mind_keepalives = Websocket._process_keepalive
+
+    async def after_a_long_silence(socket):
+        if twitch.eventsub.dials == 1:
+            await until(lambda: twitch.eventsub.sockets[0].silent)
+            socket._keep_alive_timeout, socket._last_keepalive = 0, datetime.min
+        await mind_keepalives(socket)
+
+    monkeypatch.setattr(Websocket, "_process_keepalive", after_a_long_silence)
+    rig = await start_twitch()
+    twitch.eventsub.sockets[0].silent = True
+    assert await rig.ask() == "Pong 1."
+    await until(lambda: len(twitch.eventsub.sockets) == 1)
 
 
 async def test_a_quiet_socket_is_kept_even_while_the_watchdog_gets_errors(start_twitch, twitch):

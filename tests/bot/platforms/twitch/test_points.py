@@ -133,6 +133,13 @@ async def test_a_redemption_made_while_the_socket_was_down_is_refunded(start_poi
     assert await settled(redemption) == "CANCELED"
 
 
+async def test_a_reward_deleted_on_twitch_is_made_again_after_a_reconnect(start_points, twitch):
+    await start_points()
+    twitch.points.rewards.clear()
+    await twitch.eventsub.drop()
+    await until(lambda: twitch.points.rewards)
+
+
 async def test_other_rewards_are_left_alone(start_points, twitch):
     rig, reward = await start_points()
     other = await twitch.points.redeem(twitch.points.add_reward({"title": "Drink water", "cost": 1}), "!show taco")

@@ -1,0 +1,41 @@
+"""A whole offline bot in a temporary home, with a listener on its overlay's socket in place of OBS."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import aiohttp
+
+from bot.app import Bot, open_bot
+from bot.settings.file import SettingsFile
+from bot.storage.home import open_home
+from tests.needs import until
+
+
+@asynccontextmanager
+async def trial_bot(config: str, secrets: Mapping[str, str]) -> AsyncIterator[tuple[Bot, set[str]]]:
+    """The bot, once connected, and the keys of all the pictures that its overlay is told to show."""
+    shown: set[str] = set()
+    with tempfile.TemporaryDirectory() as folder, open_home(Path(folder)) as home:
+        (home.path / "config.toml").write_text(config)
+        home.secrets.set(**secrets)
+        async with open_bot(SettingsFile(home.path / "config.toml"), home, offline=True, port=0) as bot:
+            watching = asyncio.create_task(_watch_overlay(bot.url, shown))
+            try:
+                await until(lambda: bot.services.stage.overlays and _connected(bot), 120)
+                yield bot, shown
+            finally:
+                watching.cancel()
+                await asyncio.wait([watching])
+
+
+def _connected(bot: Bot) -> bool:
+    return all(platform.status.state in ("connected", "off") for platform in bot.platforms.values())
+
+
+async def _watch_overlay(url: str, shown: set[str]) -> None:
+    async with aiohttp.ClientSession() as session, session.ws_connect(f"{url}/overlay/live", origin=url) as socket:
+        async for frame in socket:
+            shown.update(picture["key"] for picture in frame.json().get("showing", ()))

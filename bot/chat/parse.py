@@ -8,8 +8,10 @@ PREFIX = "!"
 
 # Chat clients append the last three to get past Twitch's rule on repeats; none of them is of category Cf.
 _BLANKS = re.compile("[\u115f\u1160\u2800\u3164\u034f\U000e0000]")
-# The joiner and the tags are invisible too, but emoji are spelled with them.
-_EMOJI_GLUE = re.compile("[\u200d\U000e0020-\U000e007f]")
+# Emoji are spelled with the joiner, the selector and the tags. After a plain character they only hide things.
+_EMOJI_GLUE = re.compile("[\u200d\ufe0f\U000e0020-\U000e007f]")
+_STRAY_GLUE = re.compile(rf"(?<![^\x00-\x7f]){_EMOJI_GLUE.pattern}+(?!\u20e3)")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb", '\'\'\'"""""')
 _LINK = re.compile(r"""<?(https?://[^\s<>|"]+|(?<![\w@.-])(?:[a-z0-9-]+\.)+[a-z]{2,}/[^\s<>|"]+)>?""", re.IGNORECASE)
 _COMMAND = re.compile(rf"{PREFIX}(\w+)(.*)")
@@ -29,16 +31,18 @@ def tidy(text: str) -> str:
         for character in spaced
         if unicodedata.category(character) not in ("Cc", "Cf", "Cs") or _EMOJI_GLUE.match(character)
     )
-    return " ".join(unicodedata.normalize("NFKC", visible).translate(_PLAIN_QUOTES).split())
+    # NFKC would also turn emoji such as the trade mark sign into letters.
+    plain = unicodedata.normalize("NFC", visible).translate(_FULL_WIDTH | _PLAIN_QUOTES)
+    return " ".join(_STRAY_GLUE.sub("", plain).split())
 
 
 def parse(text: str) -> Line | None:
     """The command in a line, or None for ordinary chat."""
-    found = _COMMAND.fullmatch(tidy(text).lstrip("\u200d"))
+    found = _COMMAND.fullmatch(tidy(text))
     if found is None:
         return None
     words = " ".join(_LINK.sub(" ", found[2]).replace("||", " ").split())
-    return Line(found[1].casefold(), words.strip(" \u200d.,:;!"))
+    return Line(found[1].casefold(), words.strip(" .,:;!"))
 
 
 def first_link(text: str) -> str | None:

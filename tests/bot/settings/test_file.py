@@ -1,0 +1,84 @@
+from pathlib import Path
+
+import pytest
+
+from bot.errors import SetupError
+from bot.settings.file import SettingsFile
+from bot.settings.schema import Settings
+
+CLEAN = "# mine\n[twitch]\nchannel = \"channel1\"  # stays\n[clipart]\nfolders = ['mój art']\n"
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        path = tmp_path / "config.toml"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return SettingsFile(path)
+
+    return load
+
+
+def test_no_file_and_the_shipped_file_give_the_defaults(tmp_path):
+    assert SettingsFile(tmp_path / "none.toml").current == Settings()
+    shipped = SettingsFile(Path(__file__).parents[3] / "config.toml").current
+    assert shipped.model_copy(update={"commands": {}}) == Settings()
+
+
+def test_a_file_from_notepad_reads_as_a_clean_one(load, tmp_path):
+    saved = load(CLEAN.replace("\n", "\r\n").encode("utf-8-sig")).current
+    assert saved == load(CLEAN).current
+    assert saved.clipart.folders == (tmp_path / "mój art",)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('[twitch]\nchanel = "a"', "twitch.chanel: there is no such setting. Did you mean twitch.channel?"),
+        ('channel = "a"', "Did you mean twitch.channel?"),
+        ("[commands.clipart]\ncooldwn = 1", "Did you mean commands.clipart.cooldown?"),
+        ("[commands.clipart]\ncooldown = -1", "commands.clipart.cooldown: it should be greater than or equal to 0"),
+        ('[models]\ndevice = "gpu"', "models.device: it should be 'auto'"),
+        ("[clipart]\nfolders = 'art'", "clipart.folders: it takes a list"),
+        ('[clipart]\nfolders = ["C:\\Users\\art"]', "line 2: Invalid hex value. Put a Windows path in 'single quotes'"),
+        ('[clipart]\nfolders = ["D:\\new\\tacos"]', "clipart.folders: a backslash in double quotes changed this path"),
+        ("[twitch]\nchannel = “a”", 'line 2: Invalid value. Use "straight" quotes'),
+        ("[twitch]\n[twitch]", "This stands twice"),
+        ("[twitch]\nchannel = name", 'line 2: Invalid value. Write key = "text"'),
+        ("[twitch]".encode("utf-16"), "is not UTF-8"),
+    ],
+)
+def test_a_mistake_names_the_place_and_the_mend(load, content, message):
+    with pytest.raises(SetupError) as raised:
+        load(content)
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize("line", ['token = "abcdef123456"', "token = abcdef123456"])
+def test_a_token_in_the_file_is_refused_and_not_shown(load, line):
+    with pytest.raises(SetupError) as raised:
+        load(f"[discord]\n{line}")
+    assert "abcdef" not in str(raised.value)
+
+
+async def test_a_change_applies_at_once_and_keeps_the_comments(load):
+    settings, seen = load(CLEAN), []
+    settings.watch(seen.append)
+    await settings.update({"twitch.channel": "channel2", "commands.help.cooldown": 7, "clipart.folders": None})
+    assert seen == [settings.current] == [SettingsFile(settings.path).current]
+    assert (seen[0].twitch.channel, seen[0].commands["help"].cooldown, seen[0].clipart.folders) == ("channel2", 7, ())
+    assert all(comment in settings.path.read_text() for comment in ("# mine", "# stays"))
+
+
+async def test_a_refused_change_changes_nothing(load):
+    def refuse_channel2(changed):
+        if changed.twitch.channel == "channel2":
+            raise SetupError("No.")
+
+    settings = load(CLEAN)
+    settings.watch(refuse_channel2)
+    for change in ({"twitch.channel": "channel2"}, {"models.workers": "many"}):
+        with pytest.raises(SetupError):
+            await settings.update(change)
+    assert settings.current.twitch.channel == "channel1"
+    assert settings.path.read_text(encoding="utf-8") == CLEAN

@@ -6,16 +6,24 @@ from pathlib import Path
 from models.errors import PictureError
 from models.pictures.signatures import HEAD_BYTES, format_of
 
+_SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".tif", ".tiff")
 _SYSTEM_FOLDERS = ("__MACOSX", "@eaDir", "$RECYCLE.BIN")
 
 
-def picture_files(folder: Path, *, svg: bool = False) -> list[Path]:
-    """Every picture under `folder`, sorted. Hidden files, and strays whose bytes are no picture, are left out."""
+def picture_files(folder: Path, *, svg: bool = False, damaged: bool = False) -> list[Path]:
+    """Every picture under `folder`, sorted. Hidden files, and strays whose bytes are no picture, are left out.
+
+    `damaged` keeps the strays that are named like pictures, for callers that report them.
+    """
+
+    def wanted(path: Path) -> bool:
+        return (svg and is_svg(path)) or (damaged and path.suffix.lower() in _SUFFIXES) or _is_picture(path)
+
     found = []
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _SYSTEM_FOLDERS]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
-        found += [path for path in paths if path.is_file() and ((svg and is_svg(path)) or _is_picture(path))]
+        found += [path for path in paths if path.is_file() and wanted(path)]
     return sorted(found)
 
 

@@ -9,6 +9,7 @@ def test_pictures_are_found_by_their_bytes_and_strays_are_skipped(tmp_path):
         "a (1).JPG": picture,
         "art.SVG": b"<svg/>",
         "notes.png": b"not a picture",
+        "notes.txt": b"not a picture",
         "empty.jpg": b"",
         "._a.jpg": picture,
         ".thumbnails/a.png": picture,
@@ -19,6 +20,10 @@ def test_pictures_are_found_by_their_bytes_and_strays_are_skipped(tmp_path):
         (folder / name).write_bytes(content)
     assert picture_files(folder) == [folder / "a (1).JPG", folder / "b/no-extension"]
     assert picture_files(folder, svg=True) == [folder / "a (1).JPG", folder / "art.SVG", folder / "b/no-extension"]
+    assert set(picture_files(folder, damaged=True)) - set(picture_files(folder)) == {
+        folder / "notes.png",
+        folder / "empty.jpg",
+    }
     assert picture_files(folder / "missing") == []
 
 

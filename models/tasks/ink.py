@@ -20,9 +20,12 @@ def digit_tiles(pixels: Pixels) -> list[Floats]:
     colours = pixels.astype(np.int16)
     if _is_tile(colours[..., 0]):
         return [pixels[..., 0] / np.float32(255)]
-    # The first reading sees past shadows and the edges of a sheet; the second keeps strokes that run along the edge.
-    readings = (_strokes(pixels), np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2))
-    return [as_tile(_main_mark(ink.astype(np.float32))) for ink in readings if ink.max() >= FAINTEST_INK]
+    # The first reading sees past shadows and the edges of a sheet; the second keeps pale and edge-long strokes.
+    channels = colours.transpose(2, 0, 1)
+    off_ground = np.maximum.reduce([np.abs(channel - np.median(channel[::2, ::2])) for channel in channels])
+    readings = (_strokes(Image.fromarray(pixels).convert("L")), off_ground)
+    marks = [_main_mark(ink.astype(np.float32)) for ink in readings if ink.max() >= FAINTEST_INK]
+    return [as_tile(mark) for mark in marks]
 
 
 def as_tile(mark: Floats) -> Floats:
@@ -58,37 +61,41 @@ def _scaled(image: Image.Image, side: int) -> Image.Image:
 
 def _spread(values: Pixels, reach: int, pick: Callable[[Pixels, Pixels], Pixels]) -> Pixels:
     """The greatest or least value within a square around each pixel."""
-    for _ in range(2):
-        values, covered = values.swapaxes(0, 1).copy(), 0
+    spread = values.copy()
+    for lines in (spread, spread.T):
+        covered = 0
         while covered < reach:
             step = min(covered + 1, reach - covered)
-            values[step:] = pick(values[step:], values[:-step])
-            values[:-step] = pick(values[:-step], values[step:])
+            lines[step:] = pick(lines[step:], lines[:-step])
+            lines[:-step] = pick(lines[:-step], lines[step:])
             covered += step
-    return values
+    return spread
 
 
-def _darker_than_ground(pixels: Pixels) -> Pixels:
-    """How far each pixel lies below the ground, which is whatever is too wide to be a stroke."""
-    reach = max(pixels.shape[:2]) // 6 + 1
-    padded = np.pad(pixels, ((reach, reach), (reach, reach), (0, 0)), mode="edge")
+def _darker_than_ground(grey: Pixels, reach: int) -> Floats:
+    """How far each pixel lies below the ground, which is whatever is wider than twice `reach`."""
+    padded = np.pad(grey, reach, mode="edge")
     ground = _spread(_spread(padded, reach, np.maximum), reach, np.minimum)[reach:-reach, reach:-reach]
-    for _ in range(reach):  # gives the ground back its corners, such as those of a tilted sheet
-        ground = np.maximum(_spread(ground, 1, np.minimum), pixels)
-    depth: Pixels = (ground - pixels).max(axis=2)
-    return depth
+    for _ in range(reach // 2):  # gives the ground back its corners, such as those of a tilted sheet
+        ground = np.maximum(_spread(ground, 2, np.minimum), grey)
+    return (ground - grey).astype(np.float32)
 
 
-def _strokes(pixels: Pixels) -> Floats:
-    """Dark strokes or light ones, whichever stand out more from their surroundings near the middle."""
-    image = Image.fromarray(pixels)
+def _strokes(image: Image.Image) -> Floats:
+    """Dark strokes or light ones, whichever stand out more near the middle. Thin ones count most: light has none."""
+    grey = np.asarray(image)
     around = _scaled(image, 24).filter(ImageFilter.MedianFilter(11)).resize(image.size, Image.Resampling.BILINEAR)
-    unusual = np.abs(pixels.astype(np.float32) - np.asarray(around)).max(axis=2) * _nearness(pixels.shape)
-    dark, light = (_without_ruling(_darker_than_ground(version)) for version in (pixels, 255 - pixels))
-    return max(dark, light, key=lambda ink: float((ink**2 * unusual).sum()))
+    unusual = np.abs(grey.astype(np.float32) - np.asarray(around)) * _nearness(grey.shape)
+    reaches = [max(image.size) // part + 1 for part in (48, 18, 6)]
+    dark, light = ([_darker_than_ground(version, reach) for reach in reaches] for version in (grey, 255 - grey))
+
+    def evidence(inks: list[Floats]) -> float:
+        return sum(float((ink**2 * unusual).sum()) / reach**2 for ink, reach in zip(inks, reaches, strict=True))
+
+    return _without_ruling(max(dark, light, key=evidence)[-1])
 
 
-def _without_ruling(ink: Pixels) -> Floats:
+def _without_ruling(ink: Floats) -> Floats:
     """Lines that cross the whole picture belong to the paper."""
     ruling = np.maximum(*(np.quantile(ink, 0.1, axis=axis, keepdims=True) for axis in (0, 1)))
     return np.where(ink > 1.3 * ruling, ink, 0).astype(np.float32)
@@ -105,9 +112,10 @@ def _main_mark(ink: Floats) -> Floats:
     floor = min(max(0.25 * strength, 2.5 * np.quantile(ink, 0.6)), 0.6 * strength)
     mark = np.clip((ink - floor) / (0.9 * strength - floor), 0, 1)
     cell = -(-max(mark.shape) // CELLS)
-    cell_of = tuple(np.indices(mark.shape) // cell)
+    rows, columns = np.indices(mark.shape) // cell
+    inked = mark > 0.15
     masses = np.zeros((CELLS, CELLS))
-    np.add.at(masses, cell_of, np.where(mark > 0.15, mark * _nearness(mark.shape), 0))
+    np.add.at(masses, (rows[inked], columns[inked]), (mark * _nearness(mark.shape))[inked])
     main, *others = sorted(_groups(masses > 0), key=lambda group: -masses[*group.T].sum())
     kept = np.zeros((CELLS, CELLS), np.uint8)
     kept[*main.T] = 1
@@ -115,7 +123,7 @@ def _main_mark(ink: Floats) -> Floats:
         gap = np.abs(group[:, None] - main).max(axis=2).min() / (np.ptp(main, axis=0).max() + 1)
         share = masses[*group.T].sum() / masses[*main.T].sum()
         kept[*group.T] = share > 0.04 and gap < min(0.15 + share, 0.6)
-    main_mark: Floats = (mark * _spread(kept, 1, np.maximum)[cell_of]).astype(np.float32)
+    main_mark: Floats = (mark * _spread(kept, 1, np.maximum)[rows, columns]).astype(np.float32)
     return main_mark
 
 

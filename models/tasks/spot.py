@@ -18,6 +18,7 @@ SURE_OF_DIGIT = 0.9
 SURE_OF_GARMENT = 0.4
 MOST_INK = 0.25  # of the picture
 MOST_OTHER_COLOURS = 0.01  # of the ink's energy
+MOST_ROUND = 0.8
 MOST_SOLID = 0.1  # the share of a tile's ink that may lie deep inside a stroke
 
 
@@ -41,8 +42,10 @@ def _candidates(data: bytes) -> tuple[Floats | None, list[Floats]]:
     tile = grey_tile(pixels)
     if tile is not None and _fills(tile) and (len(pixels) == TILE or not _is_stroke(tile)):
         return tile, []
+    if tile is not None and len(pixels) == TILE:
+        return None, digit_tiles(pixels)
     marks = digit_tiles(pixels) if _is_one_ink(pixels) else []
-    return None, marks if all(map(_is_stroke, marks)) else []
+    return None, marks if all(_is_stroke(mark) and not _is_round(mark) for mark in marks) else []
 
 
 def _fills(tile: Floats) -> bool:
@@ -54,6 +57,11 @@ def _is_stroke(tile: Floats) -> bool:
     inked = tile > 0.15
     deep = np.lib.stride_tricks.sliding_window_view(inked, (6, 6)).all(axis=(2, 3))
     return bool(deep.sum() <= MOST_SOLID * inked.sum())
+
+
+def _is_round(tile: Floats) -> bool:
+    """Rings and frames pass for zeros, but a zero is taller than it is wide."""
+    return bool((tile * tile.T).sum() > MOST_ROUND * (tile**2).sum())
 
 
 def _is_one_ink(pixels: Pixels) -> bool:

@@ -28,6 +28,8 @@ def _pictures(folder: Path) -> list[Path]:
     for file in sorted(set(folder.rglob("[!.]*")) - set(pictures)):
         if file.is_file() and file.name.lower() not in SYSTEM_FILES:
             remark(f"Skipped {file}: it is no picture that the bot can read.")
+    if not pictures:
+        remark(f"Skipped {folder}: it holds no pictures.")
     return pictures
 
 

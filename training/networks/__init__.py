@@ -1,1 +1,1 @@
-"""Everything that imports Keras. Other modules import these inside functions, since TensorFlow takes seconds to load."""
+"""Everything that imports Keras. Others import these inside functions, since TensorFlow takes seconds to load."""

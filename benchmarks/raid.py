@@ -6,6 +6,7 @@ The stand-in runs in the bot's own process, so its work and its memory count aga
 import argparse
 import asyncio
 import itertools
+import logging
 import re
 import statistics
 import sys
@@ -15,6 +16,7 @@ from collections import Counter
 import psutil
 
 from benchmarks.trial_bot import trial_bot
+from bot.answer import answer
 from bot.stage.stage import Stage
 from tests.fakes.twitch import FakeTwitch
 from tests.fakes.twitch.chat import Chat
@@ -96,8 +98,15 @@ async def measure(login: str, rate: int, seconds: int) -> bool:
         trial_bot(twitch.config + 'channel = "streamer"', twitch.saved_login(login)) as (bot, _),
     ):
         await bot.models.wait_ready()
+        await bot.services.art.wait_indexed()
+        # What is loaded on first use is no growth.
+        for text in COMMANDS:
+            await answer(bot.dispatcher, bot.services.home, text, None, None, None)
         raid = Raid(twitch.chat, bot.services.stage, rate, seconds)
-        print(f"Speaking as {login}, {await raid.run():.0f} lines a second for {seconds} s:")
+        before = time.process_time()
+        reached = await raid.run()
+        cost = 1000 * (time.process_time() - before) / (rate * seconds)
+        print(f"Speaking as {login}: {rate * seconds} lines, {reached:.0f} a second, {cost:.2f} ms of CPU each")
         return report(raid, twitch)
 
 
@@ -106,5 +115,6 @@ if __name__ == "__main__":
     parser.add_argument("--rate", type=int, default=1000, help="lines a second")
     parser.add_argument("--seconds", type=int, default=30)
     options = parser.parse_args()
+    logging.basicConfig(level=logging.ERROR)
     passed = [asyncio.run(measure(login, options.rate, options.seconds)) for login in ("streamer", "ordinarybot")]
     sys.exit(0 if all(passed) else "A target was missed.")

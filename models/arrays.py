@@ -20,3 +20,9 @@ def softmax(logits: Floats) -> Floats:
     weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
     shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
     return shares
+
+
+def sigmoid(logits: Floats) -> Floats:
+    """Turn log-odds into chances."""
+    chances: Floats = np.exp(-np.logaddexp(0, -logits))
+    return chances

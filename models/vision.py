@@ -1,7 +1,8 @@
 """The encoder as tasks use it: nothing is encoded twice."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Hashable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,7 +14,10 @@ from models.pictures.picture import Picture
 from models.pool.job import reads_words
 from models.pool.workers import Workers
 
+T = TypeVar("T")
+
 _REMEMBERED = 1024  # vectors of each kind, at 3 kB each
+_REMEMBERED_FINDINGS = 256
 
 
 class Vision:
@@ -21,6 +25,7 @@ class Vision:
         self.workers = workers
         self._pictures: Memo[Floats] = Memo(_REMEMBERED)
         self._texts: Memo[Floats] = Memo(_REMEMBERED)
+        self._findings: Memo[Any] = Memo(_REMEMBERED_FINDINGS)
 
     async def look(self, picture: Picture) -> Floats:
         """The picture's unit vector."""
@@ -40,6 +45,11 @@ class Vision:
         for start in range(0, len(texts), 2):
             vectors += await asyncio.gather(*map(self._read_one, texts[start : start + 2]))
         return np.stack(vectors)
+
+    async def remember(self, key: Hashable, find: Callable[[], Coroutine[None, None, T]]) -> T:
+        """What a task found with passes of its own. Keep no pixels in it: viewers' pictures are not kept."""
+        found: T = await self._findings.get(key, find)
+        return found
 
     async def _read_one(self, text: str) -> Floats:
         return await self._texts.get(text, lambda: self.workers.run(_read, text))

@@ -1,0 +1,48 @@
+"""A part of a picture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from models.arrays import Pixels
+from models.pictures.decode import squash, view
+
+_DETAIL = 1600  # the longest side that parts are cut from
+
+
+@dataclass(frozen=True)
+class Region:
+    """Edges as shares, from 0 to 1, of the picture's width and height."""
+
+    left: float = 0
+    top: float = 0
+    right: float = 1
+    bottom: float = 1
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+    def overlap(self, other: "Region") -> float:
+        """The area that both cover."""
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return max(width, 0) * max(height, 0)
+
+    def cut(self, pixels: Pixels, margin: float = 0, longest_ratio: float = 1.5) -> Pixels:
+        """These pixels, with a margin as a share of their size, widened so that squashing distorts them little."""
+        rows, columns = pixels.shape[:2]
+        width, height = (self.right - self.left) * columns, (self.bottom - self.top) * rows
+        width, height = max(width, height / longest_ratio), max(height, width / longest_ratio)
+        across = _span((self.left + self.right) / 2 * columns, width * (1 + 2 * margin))
+        down = _span((self.top + self.bottom) / 2 * rows, height * (1 + 2 * margin))
+        return pixels[down, across]
+
+
+def close_ups(data: bytes, regions: Sequence[Region], margin: float) -> list[Pixels]:
+    """Each region as the encoder takes it."""
+    pixels = view(data, _DETAIL)
+    return [squash(region.cut(pixels, margin)) for region in regions]
+
+
+def _span(middle: float, length: float) -> slice:
+    return slice(max(int(middle - length / 2), 0), int(middle + length / 2) + 1)

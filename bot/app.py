@@ -72,6 +72,7 @@ async def open_core(
             vision=vision,
             art=art,
             fetcher=fetcher,
+            screening=screening,
             stage=stage,
         )
         dispatcher = Dispatcher(services)

@@ -7,9 +7,11 @@ from bot.art.library import Library
 from bot.chat.blocks import Blocks
 from bot.chat.message import Link, Message, OnStream
 from bot.chat.registry import Registry
+from bot.chat.viewer import STREAMER
 from bot.errors import RefusalError
 from bot.pictures.fetch import Fetcher
 from bot.pictures.intake import take_in
+from bot.screening import Screening
 from bot.settings.file import SettingsFile
 from bot.stage.stage import Stage
 from bot.storage.home import Home
@@ -28,6 +30,7 @@ class Services:
     vision: Vision
     art: Library
     fetcher: Fetcher
+    screening: Screening
     stage: Stage
 
 
@@ -39,14 +42,14 @@ class Context:
     afterwards: Callable[[Coroutine[None, None, object]], None]  # for work that the reply need not wait for
 
     async def picture(self) -> Picture:
-        """The picture that the viewer means."""
+        """The picture that the viewer means, screened if a stranger chose it."""
         picture = await self.picture_if_any()
         if picture is None:
             raise RefusalError("I need a picture for that: attach one, or add a link to one.")
         return picture
 
     async def picture_if_any(self) -> Picture | None:
-        match await self.message.find_picture():
+        match source := await self.message.find_picture():
             case bytes() as data:
                 pass
             case Link(url):
@@ -55,4 +58,7 @@ class Context:
                 data = showing.data
             case _:
                 return None
-        return await take_in(data, self.services.vision.workers, self.services.fetcher.in_flight)
+        picture = await take_in(data, self.services.vision.workers, self.services.fetcher.in_flight)
+        if self.message.viewer != STREAMER and not isinstance(source, OnStream):
+            await self.services.screening.check(picture)
+        return picture

@@ -37,6 +37,9 @@ class Kind(StrEnum):
     LIKENESS = "likeness"  # a person who fills the picture, is dressed up or is drawn
 
 
+PEOPLE = (Kind.SCENE, Kind.LIKENESS)
+
+
 @dataclass(frozen=True)
 class Entry:
     phrase: str  # as a sentence has it: "a taco", "sushi"
@@ -52,6 +55,10 @@ class Entry:
 def without_article(phrase: str) -> str:
     first, _, rest = phrase.partition(" ")
     return rest if rest and first in _ARTICLES else phrase
+
+
+def prompt_for(subject: str) -> str:
+    return f"a photo of {subject}."
 
 
 def match_logits(texts: Floats, pictures: Floats) -> Floats:
@@ -86,9 +93,21 @@ class Vocabulary:
         masks = self._masks
         return np.logical_or.reduce([masks[kind] for kind in kinds])
 
-    def index_of(self, words: str) -> int | None:
-        """The entry that has these words as its name or as a synonym."""
-        return self._indexes.get(without_article(words.casefold()))
+    def index_of(self, words: str, *, synonyms: bool = True) -> int | None:
+        """The entry that has these words as its name, or as a synonym."""
+        words = without_article(words.casefold())
+        index = self._indexes.get(words)
+        return index if index is None or synonyms or self.entries[index].name.casefold() == words else None
+
+    @cached_property
+    def centre(self) -> Floats:
+        """What all the prompts have in common."""
+        centre: Floats = self.vectors.mean(axis=0)
+        return centre
+
+    @cached_property
+    def never_with_people(self) -> NDArray[np.bool_]:
+        return np.array([entry.never_with_people for entry in self.entries])
 
     @cached_property
     def _masks(self) -> dict[Kind, NDArray[np.bool_]]:

@@ -1,0 +1,1 @@
+"""The ways in which !classify reads a picture, a file each."""

@@ -1,0 +1,38 @@
+"""What every mode of !classify gives back."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bot.chat.context import Context
+from models.label import Label
+from models.pictures.picture import Picture
+from models.tasks.labels import SURE
+
+_WORTH_A_MENTION = 0.1
+
+
+@dataclass(frozen=True)
+class Verdict:
+    line: str  # a whole sentence for chat
+    heading: str  # of the card
+    labels: Sequence[Label]
+    quotes_viewer: bool = False  # then its card stays off the stream
+
+
+# None leaves the picture to the next mode.
+Mode: TypeAlias = Callable[[Context, Picture], Awaitable[Verdict | None]]
+
+
+def guess(labels: Sequence[Label], phrases: Sequence[str] | None = None, *, sure: float = SURE) -> Verdict:
+    """The usual verdict on labels that are sorted, best first. `phrases` are their names as a sentence has them."""
+    phrases = phrases or [label.name for label in labels]
+    scored = [f"{phrase} ({label.score:.0%})" for phrase, label in zip(phrases, labels, strict=True)]
+    if labels[0].score < sure:
+        return Verdict(f"I'm not sure. It may be {' or '.join(scored[:2])}.", "Not sure", labels)
+    second = f", or maybe {scored[1]}" if labels[1:] and labels[1].score >= _WORTH_A_MENTION else ""
+    return Verdict(f"That looks like {scored[0]}{second}.", heading_of(phrases[0]), labels)
+
+
+def heading_of(phrase: str) -> str:
+    return phrase[0].upper() + phrase[1:]

@@ -1,0 +1,14 @@
+"""Choosing among a viewer's own words."""
+
+import numpy as np
+
+from models.arrays import Floats, softmax
+from models.tasks.subjects import subject_chances
+from models.tasks.vocabulary import match_logits, shipped_vocabulary
+
+
+def choice_shares(options: Floats, vector: Floats) -> Floats:
+    """A share for each option's vector, and a last one for none of them."""
+    any_fits = subject_chances(options, vector[None]).max()
+    among = softmax(match_logits(options, vector) / np.float32(shipped_vocabulary().temperature))
+    return np.append(any_fits * among, 1 - any_fits)

@@ -1,0 +1,76 @@
+"""The five best names for a picture, under the rule that a person is never called anything else."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.arrays import Floats, softmax
+from models.label import Label
+from models.tasks.people import LIKELY, person_chance
+from models.tasks.vocabulary import PEOPLE, Entry, Kind, Vocabulary, shipped_vocabulary
+
+COUNT = 5
+SURE = 0.3  # below this share the best name is wrong more often than right
+WARY = 0.03  # the chance of a person from which animals need evidence, and apes are never named
+LEAST_ANIMAL_SHARE = 0.25  # of all animals together, to show that one is in the picture
+LEAST_THING_SHARE = 0.005  # of a thing beside a person, to be listed
+LEAST_SPOKEN_SHARE = 0.15  # and to be spoken of in the line
+MOST_LIKENESS_SHARE = 0.2  # above this the picture is of the person, and a thing that fits it is likely them
+
+_RELATIONS = {Kind.GARMENT: "wearing", Kind.ROOM: "in", Kind.PLACE: "at", Kind.SCREEN: "in"}
+_NEVER_THE_PERSON = (Kind.GARMENT, Kind.ROOM, Kind.PLACE, Kind.SCREEN)
+
+
+@dataclass(frozen=True)
+class Naming:
+    labels: tuple[Label, ...]  # best first; "person" leads when there is one
+    phrases: tuple[str, ...]  # each label as a sentence has it; the first may be "a person with a guitar"
+    person: bool
+
+    @property
+    def sure(self) -> bool:
+        return self.labels[0].score >= SURE
+
+
+def name_picture(vector: Floats, vocabulary: Vocabulary | None = None) -> Naming:
+    vocabulary = vocabulary or shipped_vocabulary()
+    shares, chance = softmax(vocabulary.logits(vector)), float(person_chance(vector))
+    if chance >= LIKELY:
+        return _with_person(vocabulary, shares, chance)
+    allowed = _safe_near_people(vocabulary, shares) if chance >= WARY else ~vocabulary.of_kind(*PEOPLE)
+    best = _best(shares, allowed, COUNT)
+    entries = [vocabulary.entries[index] for index in best]
+    labels = tuple(Label(entry.name, float(shares[index])) for entry, index in zip(entries, best, strict=True))
+    return Naming(labels, tuple(entry.phrase for entry in entries), person=False)
+
+
+def _with_person(vocabulary: Vocabulary, shares: Floats, chance: float) -> Naming:
+    """The person, then the things that are clearly there too, then what the person may be doing."""
+    people = vocabulary.of_kind(*PEOPLE)
+    things = _safe_near_people(vocabulary, shares) & ~people & (shares >= LEAST_THING_SHARE)
+    if shares[vocabulary.of_kind(Kind.LIKENESS)].sum() > MOST_LIKENESS_SHARE:
+        things &= vocabulary.of_kind(*_NEVER_THE_PERSON)
+    candidates = things | people
+    candidates[vocabulary.index_of("person")] = False
+    best = _best(shares, candidates, COUNT - 1)
+    entries = [vocabulary.entries[index] for index in best]
+    labels = [Label(entry.name, chance * float(shares[index])) for entry, index in zip(entries, best, strict=True)]
+    line = _beside_person(entries[0]) if shares[best[0]] >= LEAST_SPOKEN_SHARE else "a person"
+    return Naming((Label("person", chance), *labels), (line, *(entry.phrase for entry in entries)), person=True)
+
+
+def _safe_near_people(vocabulary: Vocabulary, shares: Floats) -> NDArray[np.bool_]:
+    animals = vocabulary.of_kind(Kind.ANIMAL)
+    unsafe = vocabulary.never_with_people | vocabulary.of_kind(Kind.PRIMATE, Kind.CREATURE)
+    return ~(unsafe if shares[animals].sum() >= LEAST_ANIMAL_SHARE else unsafe | animals)
+
+
+def _beside_person(entry: Entry) -> str:
+    return entry.phrase if entry.kind in PEOPLE else f"a person {_RELATIONS.get(entry.kind, 'with')} {entry.phrase}"
+
+
+def _best(shares: Floats, allowed: NDArray[np.bool_], count: int) -> list[int]:
+    ranks = np.where(allowed, -shares, 1)
+    best = np.argpartition(ranks, count)[:count]
+    return [int(index) for index in best[np.argsort(ranks[best])]]

@@ -1,0 +1,37 @@
+"""A yes-or-no head that is too small to be worth a trip to a worker."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from models.arrays import Floats
+from models.shipped import shipped
+
+_FILE = "head.npy"
+
+
+@dataclass(frozen=True, eq=False)
+class LinearHead:
+    weights: Floats
+    bias: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        numbers = np.load(folder / _FILE)
+        return cls(numbers[:-1], float(numbers[-1]))
+
+    def write(self, folder: Path) -> None:
+        np.save(folder / _FILE, np.append(self.weights, self.bias).astype(np.float32))
+
+    def chance(self, features: Floats) -> Floats:
+        """The chance of yes, for features along the last axis."""
+        chances: Floats = np.exp(-np.logaddexp(0, -(features @ self.weights + self.bias)))
+        return chances
+
+
+@cache
+def shipped_head(name: str) -> LinearHead:
+    return LinearHead.read(shipped(name))

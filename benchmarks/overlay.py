@@ -17,6 +17,7 @@ from playwright.async_api import Page
 
 from bot.answer import answer
 from bot.app import Bot, open_bot
+from bot.art.piece import Wish
 from bot.settings.file import SettingsFile
 from bot.storage.home import ADDRESS_FILE, open_home
 from tests.fakes.twitch import FakeTwitch
@@ -110,7 +111,7 @@ async def in_browser(folder: Path, rounds: int) -> dict[str, list[float]]:
                 await wait_for(lambda: trial.stage.overlays and bot.platforms["twitch"].status.state == "connected")
                 for word in WORDS.split()[:rounds]:
                     await trial.chat("chat line, art not drawn before", word)
-                for piece in await bot.services.art.find("taco"):
+                for piece in await bot.services.art.find(Wish("taco")):
                     await bot.services.art.draw(piece)
                 for _ in range(rounds):
                     await trial.chat("chat line, art drawn before", "taco")
@@ -122,11 +123,12 @@ async def in_browser(folder: Path, rounds: int) -> dict[str, list[float]]:
 
 async def start_up(folder: Path) -> float:
     """From launching the program to having both pages."""
-    arguments = ["run", "--offline", "--port", "0", "--home", str(folder), "--config", str(folder / "none.toml")]
+    (config := folder / "empty.toml").touch()
+    arguments = ["run", "--offline", "--port", "0", "--home", str(folder), "--config", str(config)]
     (address := folder / ADDRESS_FILE).unlink(missing_ok=True)
     began = now_ms()
     process = await asyncio.create_subprocess_exec(
-        sys.executable, "-c", "from bot.cli import main; main()", *arguments, stdout=asyncio.subprocess.DEVNULL
+        sys.executable, "-m", "bot", *arguments, stdout=asyncio.subprocess.DEVNULL
     )
     try:
         await wait_for(address.exists)

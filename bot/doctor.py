@@ -3,7 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-import aiohttp
 from pydantic import TypeAdapter
 from rich.console import Console
 from rich.table import Table
@@ -12,10 +11,11 @@ from rich.text import Text
 from bot.checks.check import Check
 from bot.checks.machine import check_port, machine_checks
 from bot.checks.stopped import check_device, check_discord, check_model, check_twitch
+from bot.client import running_bot
 from bot.errors import SetupError
 from bot.settings.file import SettingsFile
 from bot.settings.schema import Settings
-from bot.storage.home import ADDRESS_FILE, SECRETS_FILE, HomeInUseError, open_home
+from bot.storage.home import SECRETS_FILE, HomeInUseError, open_home
 from bot.storage.secrets import Secrets
 from bot.web.guard import LOOPBACK
 
@@ -59,11 +59,8 @@ def _try_home(home: Path) -> None:
 
 
 async def _ask_running_bot(home: Path) -> list[Check]:
-    headers = {"Authorization": f"Bearer {Secrets(home / SECRETS_FILE).get('api_token')}"}
     try:
-        address = (home / ADDRESS_FILE).read_text(encoding="utf-8").strip()
-        async with aiohttp.request("GET", f"{address}/api/checks", headers=headers, raise_for_status=True) as response:
+        async with running_bot(home) as session, session.get("/api/checks") as response:
             return TypeAdapter(list[Check]).validate_json(await response.read())
-    except (OSError, aiohttp.ClientError):
-        mend = "Try again in a moment, with the same CLIPARTBOT_API_TOKEN if it has one; else close it."
-        return [Check("Bot", "problem", f"A bot is using {home}, but does not answer.", mend)]
+    except SetupError as error:
+        return [Check("Bot", "problem", str(error))]

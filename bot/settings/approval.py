@@ -14,5 +14,5 @@ class ApprovalSettings(Section):
     """How many seconds a picture waits for a verdict."""
     trusted_roles: tuple[Role, ...] = ()
     """Roles whose own pictures show without approval. They are still screened."""
-    trusted_sources: tuple[str, ...] = ()
+    trusted_sources: tuple[Literal["openclipart", "openverse", "commons"], ...] = ()
     """Open art sites whose pictures show without approval. Anybody can upload to them."""

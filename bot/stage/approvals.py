@@ -61,7 +61,7 @@ class Approvals:
         # Whoever asks for art from an open site has not seen it, so their role counts for nothing.
         approval = self._settings.current.approval
         if act.source:
-            return act.source.casefold() in map(str.casefold, approval.trusted_sources)
+            return act.source in approval.trusted_sources
         return act.message.viewer.role in approval.trusted_roles
 
     def hold(self, act: Act, now: float, replaces: str | None = None) -> Request:

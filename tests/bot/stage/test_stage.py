@@ -131,10 +131,15 @@ async def test_held_pictures_are_bounded_for_each_viewer_and_in_all(make_stage):
 
 @pytest.mark.parametrize(
     ("role", "source", "shown"),
-    [(Role.VIP, None, True), (Role.BROADCASTER, None, False), (Role.VIP, "other", False), (Role.VIEWER, "Known", True)],
+    [
+        (Role.VIP, None, True),
+        (Role.BROADCASTER, None, False),
+        (Role.VIP, "openverse", False),
+        (Role.VIEWER, "commons", True),
+    ],
 )
 async def test_trust_in_a_role_covers_only_their_own_pictures(make_stage, role, source, shown):
-    stage = make_stage(HOLDING + 'trusted_roles = ["vip"]\ntrusted_sources = ["known"]')
+    stage = make_stage(HOLDING + 'trusted_roles = ["vip"]\ntrusted_sources = ["commons"]')
     stage.submit(act_by(role=role, source=source, needs_approval=True))
     assert (stage.showing() is not None, not stage.held) == (shown, shown)
 

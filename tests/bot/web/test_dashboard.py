@@ -3,6 +3,7 @@ from playwright.async_api import expect
 
 from bot.chat.viewer import Role
 from bot.web.dashboard.schema import setting_schemas
+from tests.fakes.art_sites import CONFIG as ART_SITES
 from tests.fakes.twitch.oauth import CLIENT_ID
 from tests.fixtures.stage import act_by, message_from
 from tests.fixtures.web import HOLDING, LINGERING
@@ -144,6 +145,25 @@ async def test_art_can_be_found_and_hidden(start_bot, open_page):
     await until(lambda: bot.services.art.is_hidden(best))
     await press(page, "Unhide")
     await until(lambda: not bot.services.art.is_hidden(best))
+
+
+async def test_the_tray_shows_nothing_until_opened_and_is_reviewed_in_bulk(
+    art_sites, start_bot, ask, drawing, open_page
+):
+    bot = await start_bot(f"{ART_SITES}{HOLDING}[clipart]\nopenclipart = false\n", offline=False)
+    good, _ = (art_sites.add("openclipart", "taco", drawing("taco", side)) for side in (240, 250))
+    await ask(bot, "!clipart taco")
+    await bot.services.art.scout.idle()
+    assert len(bot.services.art.tray()) == 2
+    page = await open_page(f"{bot.url}/#art")
+    tray = page.get_by_role("region", name="Review tray")
+    await expect(tray).to_contain_text("nobody has seen: 2")
+    await expect(tray.locator("img")).to_have_count(0)
+    await press(page, "Look at them")
+    await tray.locator(f"input[value='{good}']").check()
+    await press(page, "Keep the ticked, refuse the rest")
+    await expect(tray).to_contain_text("Empty")
+    assert [piece.id for piece in await bot.services.art.browse("taco") if piece.collection == "web"] == [good]
 
 
 async def test_an_open_dashboard_works_again_after_a_restart(start_bot, open_page):

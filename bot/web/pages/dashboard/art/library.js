@@ -16,7 +16,7 @@ function summary({ counts, indexing }) {
 export function libraryPanel() {
   const words = h("input.grow", {
     type: "search",
-    placeholder: "Search, as a viewer would",
+    placeholder: "Search",
     "aria-label": "Search the art",
   });
   const hiddenOnly = h("input", { type: "checkbox", onchange: search });

@@ -15,7 +15,7 @@ function commandRow([name, { usage, help }]) {
     bound(inputFor({ type: "boolean" }), "enabled"),
     h("div.about", {}, h("code", {}, usage), h("p.note", {}, help), mistake),
     labelled("Lowest role", bound(inputFor({ enum: state.roles }), "role")),
-    labelled("Cooldown, s", bound(inputFor({ type: "number", minimum: 0 }), "cooldown")),
+    labelled("Cooldown", bound(inputFor({ type: "number", minimum: 0 }), "cooldown")),
     labelled("Aliases", bound(words(), "aliases")),
   );
 }
@@ -27,7 +27,7 @@ export function commandsPage() {
       .map(commandRow);
   return [
     h("h1", {}, "Commands"),
-    h("p.lead", {}, "Choose what chat may use, and how often. Moderators never wait for a cooldown."),
+    h("p.lead", {}, "Choose what chat may use, and how often. Cooldowns are in seconds, and moderators have none."),
     panel("Pictures and games", rows(false)),
     panel("Running the stream", rows(true)),
   ];

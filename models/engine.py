@@ -3,21 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from safetensors import SafetensorError
 
 from models.arrays import Floats, Pixels
+from models.encoder.graphs import Precision, graph_file
 from models.encoder.image import ImageEncoder
 from models.encoder.text import TextEncoder
 from models.encoder.weights import Weights, weights_folder
 from models.pool.faults import DamagedCacheError
 from models.runtime.device import CPU
 from models.runtime.session import RuntimeSession
-
-if TYPE_CHECKING:
-    from models.encoder.graphs import Precision
 
 GPU_BATCH = 8  # bounds the video memory
 
@@ -36,10 +34,8 @@ class Engine:
         self._networks: dict[Path, RuntimeSession] = {}
 
     @classmethod
-    def local(cls, precision: "Precision" = "int8", threads: int = 1, weights: Weights | None = None) -> Self:
+    def local(cls, precision: Precision = "int8", threads: int = 1, weights: Weights | None = None) -> Self:
         """An engine on the CPU of this very process, for training and benchmarks. The weights must be there."""
-        from models.encoder.graphs import graph_file  # workers are handed their graphs, and do without `onnx`
-
         source = weights or Weights(weights_folder())
         return cls(
             lambda: ImageEncoder(RuntimeSession(graph_file(source, "image", precision), CPU, threads)),
@@ -83,4 +79,4 @@ class Engine:
             except DamagedCacheError as error:  # it is no part of the cache, so rebuilding that would not help
                 raise RuntimeError(str(error)) from error
         session = self._networks[path]
-        return session.run(None, {session.input_name: inputs})[0]
+        return session.run(None, {session.input_names[0]: inputs})[0]

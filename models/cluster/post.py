@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from models.cluster.actor import Orders
-from models.cluster.environment import RAY_ENVIRONMENT
+from models.cluster.environment import ray_environment
 from models.cluster.relay import Relay
 from models.pool.faults import WorkerCrashedError, WorkerLostError
 from models.pool.hangs import Patience
@@ -29,7 +29,7 @@ class ClusterPost:
 
     @asynccontextmanager
     async def hire(self) -> AsyncIterator[Worker]:
-        async with worker_process(_PATIENCE, RAY_ENVIRONMENT) as relay:
+        async with worker_process(_PATIENCE, ray_environment()) as relay:
             try:
                 async with asyncio.timeout(_PLACEMENT_SECONDS):
                     await relay.call(Call(Relay, (self._address, self._orders), installs=True))

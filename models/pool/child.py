@@ -34,8 +34,8 @@ def _take_pipes() -> tuple[IO[bytes], IO[bytes]]:
     """Move the pipes off standard input and output, where a library's chatter would corrupt them."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
+    for stream in (0, 1, 2):  # what drivers and decoders print has no place on the streamer's console either
+        os.dup2(nowhere, stream)
     return requests, replies
 
 
@@ -51,7 +51,7 @@ def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
 def _keep_deadman() -> None:
     """A job stuck with the GIL held would keep `_listen` from ending an orphan. This timer needs no GIL."""
     while True:
-        faulthandler.dump_traceback_later(_DEADMAN_SECONDS, exit=True, file=sys.stdout)
+        faulthandler.dump_traceback_later(_DEADMAN_SECONDS, exit=True)
         time.sleep(_DEADMAN_SECONDS / 5)
 
 

@@ -19,3 +19,7 @@ class DeviceError(WorkerLostError):
 
 class DamagedCacheError(WorkerLostError):
     """A graph or the weights cannot be read, or no longer give the known answer."""
+
+
+class MissingGraphError(DamagedCacheError):
+    """A graph was deleted, perhaps by another bot. Discarding the rest would only make that one start again too."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 from safetensors import SafetensorError
@@ -11,12 +10,10 @@ from safetensors import SafetensorError
 from models.arrays import Floats
 from models.download import download, has_checksum
 from models.encoder.check import known_answer
+from models.encoder.graphs import Precision, Tower, discard_graphs, graph_file
 from models.encoder.weights import FILES, PinnedFile, Weights, weights_folder
 from models.pool.faults import DamagedCacheError
 from models.runtime.verdicts import Verdicts
-
-if TYPE_CHECKING:
-    from models.encoder.graphs import Precision, Tower
 
 
 @dataclass(frozen=True)
@@ -42,19 +39,15 @@ class ModelCache:
 
     # What follows takes seconds and gigabytes, and is meant for `run_apart`.
 
-    def graph(self, tower: "Tower", precision: "Precision") -> Path:
-        from models.encoder.graphs import graph_file
-
+    def graphs(self, precision: Precision, *towers: Tower) -> list[Path]:
         with self._lock():
             try:
-                return graph_file(self.weights, tower, precision)
+                return [graph_file(self.weights, tower, precision) for tower in towers]
             except (FileNotFoundError, SafetensorError) as error:
                 raise DamagedCacheError("the weights cannot be read") from error
 
     def repair(self) -> None:
         """Delete all that was built, and any download that has changed, so that they are made again."""
-        from models.encoder.graphs import discard_graphs
-
         with self._lock():
             discard_graphs(self.weights)
             Verdicts(self.verdicts_folder).forget()

@@ -6,8 +6,9 @@ import math
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from models.encoder.graphs import Precision
 from models.pool.faults import DamagedCacheError, DeviceError, WorkerCrashedError
 from models.pool.process import run_apart
 from models.runtime.cache import ModelCache
@@ -15,9 +16,6 @@ from models.runtime.device import CPU, Device, Kind, Wish
 from models.runtime.discovery import gpus_of_kind, kinds_for
 from models.runtime.plan import Plan
 from models.runtime.verdicts import Verdict, Verdicts
-
-if TYPE_CHECKING:
-    from models.encoder.graphs import Precision
 
 log = logging.getLogger(__name__)
 
@@ -51,9 +49,8 @@ class Chooser:
 
     async def on_cpu(self) -> Plan:
         for precision in ("int8", "float32"):
-            image = await self._apart(self._cache.graph, "image", precision)
             # Where 8-bit products saturate, they do so in both towers.
-            text = await self._apart(self._cache.graph, "text", precision)
+            image, text = await self._apart(self._cache.graphs, precision, "image", "text")
             plan = Plan(self._cache.weights, self._cache.known_answer, CPU, precision, image, text, self._threads)
             if await self._passes(plan, math.inf):
                 return plan
@@ -90,7 +87,7 @@ class Chooser:
     async def _on_gpu(self, device: Device, cpu: Plan, to_beat: float) -> Plan | None:
         precisions: tuple[Precision, ...] = ("float16", "float32")
         for precision in precisions:
-            image = await self._apart(self._cache.graph, "image", precision)
+            (image,) = await self._apart(self._cache.graphs, precision, "image")
             plan = Plan(cpu.weights, cpu.known_answer, device, precision, image, cpu.text_graph, cpu.threads)
             if await self._passes(plan, to_beat):
                 return plan
@@ -119,6 +116,7 @@ class Chooser:
         except (DeviceError, WorkerCrashedError) as error:
             if isinstance(error, WorkerCrashedError) and not plan.device.is_gpu:
                 raise  # killed, or out of memory: that says nothing of the processor
+            log.debug("The trial of %s failed.", plan, exc_info=error)
             return Verdict(fault=str(error), wrong=True, expires=self._clock() + _DAY)
         return Verdict(seconds, expires=self._clock() + _RETRY_SLOW_SECONDS if seconds > to_beat else math.inf)
 

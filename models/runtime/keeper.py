@@ -9,7 +9,7 @@ from contextlib import suppress
 from models.download import DownloadError
 from models.engine import Engine
 from models.pool.asker import Asker
-from models.pool.faults import DamagedCacheError, DeviceError, WorkerCrashedError
+from models.pool.faults import DamagedCacheError, DeviceError, MissingGraphError, WorkerCrashedError
 from models.pool.job import Job
 from models.pool.pool import Pool
 from models.pool.post import Post
@@ -48,14 +48,15 @@ class Keeper:
 
     async def run(self) -> None:
         """Until cancelled. No failure is final: the network or the disk may be better in a while."""
-        failures, damaged = 0, False
+        failures, needs_repair = 0, False
         while True:
             try:
-                if damaged:
+                if needs_repair:
                     await run_apart(self._cache.repair)
                 await self._serve()
             except Exception as error:
                 damaged = isinstance(error, DamagedCacheError)
+                needs_repair = damaged and not isinstance(error, MissingGraphError)
                 failures = 1 if self.ready.is_set() else failures + 1
                 self._stop_serving()
                 if damaged and failures == 1:

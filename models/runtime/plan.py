@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from models.arrays import Floats
 from models.encoder.check import known_picture
+from models.encoder.graphs import Precision
 from models.encoder.image import ImageEncoder
 from models.encoder.text import TextEncoder
 from models.encoder.weights import Weights
@@ -18,13 +18,11 @@ from models.pool.faults import DamagedCacheError, DeviceError
 from models.runtime.device import CPU, Device
 from models.runtime.session import RuntimeSession
 
-if TYPE_CHECKING:
-    from models.encoder.graphs import Precision
-
 # Cosines to the known answer. Sound int8 is above 0.99 and ruined int8 near 0.8; merging patches moves a vector too.
 _LEAST_COSINE = 0.98
 _LEAST_COSINE_MERGED = 0.9
-_TIMED_RUNS = 3
+_TIMED_RUNS = 5
+_TIMED_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Plan:
     weights: Weights
     known_answer: Callable[[], Floats]
     device: Device
-    precision: "Precision"
+    precision: Precision
     image_graph: Path
     text_graph: Path
     threads: int
@@ -51,9 +49,9 @@ class Plan:
         """Seconds for one picture. Raises DeviceError if the numbers are wrong."""
         encoder, picture = self._open_image(), known_picture()
         self._check(encoder.encode_patches(picture)[0], _LEAST_COSINE)
-        self._check(encoder.encode([picture] * self.batch_size), _LEAST_COSINE_MERGED)
-        times = []
-        for _ in range(_TIMED_RUNS):
+        self._check(encoder.encode([picture, picture]), _LEAST_COSINE_MERGED)
+        times: list[float] = []
+        while len(times) < _TIMED_RUNS and sum(times) < _TIMED_SECONDS:
             started = time.perf_counter()
             encoder.encode([picture])
             times.append(time.perf_counter() - started)

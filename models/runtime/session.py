@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Floats
-from models.pool.faults import DamagedCacheError, DeviceError
+from models.pool.faults import DamagedCacheError, DeviceError, MissingGraphError
 from models.runtime.device import CPU, Device
 from models.runtime.library import onnx_runtime, webgpu_adapters
 
 _PROVIDERS = {"cuda": "CUDAExecutionProvider", "webgpu": "WebGpuExecutionProvider", "cpu": "CPUExecutionProvider"}
-_UNREADABLE = ("InvalidProtobuf", "NoSuchFile", "NoModel")
+_UNREADABLE = ("InvalidProtobuf", "NoModel")
 _VIDEO_MEMORY = 768 * 2**20  # with CUDA's own context, this stays under 1 GB
 
 
@@ -23,8 +23,10 @@ class RuntimeSession:
         try:
             self._session = _load(graph, device, threads)
         except Exception as error:
+            if not graph.exists():
+                raise MissingGraphError(f"{graph.name} is gone") from error
             if device.is_gpu and type(error).__name__ not in _UNREADABLE:
-                raise DeviceError(_first_line(error)) from error
+                raise DeviceError("it could not load the model") from error
             raise DamagedCacheError(f"{graph.name} cannot be loaded") from error
         # Left alone, the runtime would carry on with the CPU and say nothing.
         self._session.disable_fallback()
@@ -35,18 +37,14 @@ class RuntimeSession:
     def input_names(self) -> list[str]:
         return [found.name for found in self._session.get_inputs()]
 
-    @property
-    def input_name(self) -> str:
-        name: str = self._session.get_inputs()[0].name
-        return name
-
     def run(self, outputs: Sequence[str] | None, inputs: Mapping[str, NDArray[Any]], /) -> Sequence[Floats]:
         try:
             results: list[Floats] = self._session.run(outputs, inputs)
         except Exception as error:
+            if self._device.is_gpu and type(error).__name__ != "InvalidArgument":
+                raise DeviceError("it could not run the model") from error
             # The runtime's own error classes would make the bot import it to read them.
-            ours = not self._device.is_gpu or type(error).__name__ == "InvalidArgument"
-            raise (RuntimeError if ours else DeviceError)(_first_line(error)) from error
+            raise RuntimeError(str(error)) from error
         if self._device.is_gpu and not all(np.isfinite(result).all() for result in results):
             raise DeviceError("its numbers overflowed")
         return results
@@ -69,7 +67,3 @@ def _load(graph: Path, device: Device, threads: int) -> Any:  # noqa: ANN401 (th
         limits = {"gpu_mem_limit": _VIDEO_MEMORY, "arena_extend_strategy": "kSameAsRequested"}
         providers = [(_PROVIDERS["cuda"], {"device_id": device.index, **limits}), _PROVIDERS["cpu"]]
     return runtime.InferenceSession(graph, options, providers=providers, enable_fallback=False)
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]

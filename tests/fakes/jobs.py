@@ -76,15 +76,12 @@ def crash_on_a_gpu(engine):
     return "on the CPU"
 
 
-def ancestors(engine):
-    return {process.pid for process in psutil.Process().parents()}
-
-
-def ancestors_after_a_stall(engine, marker):
-    """Stalls the first time, so that its machine can be taken away in the middle of it."""
-    if not marker.exists():
+def ancestors_or_stall(engine, doomed, marker):
+    """Stalls under the process `doomed`, so that its machine can be taken away in the middle of a job."""
+    ancestors = {process.pid for process in psutil.Process().parents()}
+    if doomed in ancestors:
         touch_and_sleep(marker)
-    return ancestors(engine)
+    return ancestors
 
 
 def has_ended(process):

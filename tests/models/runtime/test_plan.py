@@ -11,7 +11,7 @@ from models.runtime.plan import Plan
 
 @pytest.fixture
 def plan(tiny_cache):
-    graph = tiny_cache.graph("image", "float32")
+    (graph,) = tiny_cache.graphs("float32", "image")
     return Plan(tiny_cache.weights, tiny_cache.known_answer, CPU, "float32", graph, graph, threads=1)
 
 

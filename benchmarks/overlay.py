@@ -19,6 +19,7 @@ from bot.answer import answer
 from bot.app import Bot, open_bot
 from bot.art.piece import Wish
 from bot.settings.file import SettingsFile
+from bot.stage.act import Act
 from bot.storage.home import ADDRESS_FILE, open_home
 from tests.fakes.twitch import FakeTwitch
 from tests.fixtures.browser import open_browser
@@ -71,12 +72,10 @@ class Trial:
         await self.overlay.locator("figure").wait_for(state="detached")
         await self.to_overlay(name, partial(self.say, words))
 
-    async def buttons(self, dashboard: Page, rounds: int) -> None:
+    async def buttons(self, dashboard: Page, act: Act, rounds: int) -> None:
         async def click(name: str) -> float:
             return float(await dashboard.get_by_role("button", name=name, exact=True).evaluate(_CLICK))
 
-        act = replace(self.stage.lineup.on_screen[0].act, needs_approval=True)
-        self.stage.clear()
         for _ in range(rounds):
             for remove in ("Skip", "Panic"):
                 self.stage.resume()
@@ -115,9 +114,11 @@ async def in_browser(folder: Path, rounds: int) -> dict[str, list[float]]:
                     await bot.services.art.draw(piece)
                 for _ in range(rounds):
                     await trial.chat("chat line, art drawn before", "taco")
+                held = replace(trial.stage.lineup.on_screen[0].act, needs_approval=True)
+                trial.stage.clear()
                 dashboard = await browser.new_page()
                 await trial.long_history(dashboard, 300 * rounds)
-                await trial.buttons(dashboard, rounds)
+                await trial.buttons(dashboard, held, rounds)
                 return trial.times
 
 

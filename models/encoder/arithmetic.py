@@ -2,6 +2,7 @@
 
 from models.encoder.builder import Builder
 from models.encoder.layers import Affine, Layer
+from models.encoder.weights import HEAD_WIDTH
 
 EPSILON = 1e-6
 
@@ -27,8 +28,17 @@ class Arithmetic:
     def project(self, x: str, layer: Affine, site: str) -> str:
         return dense(self.graph, x, layer)
 
+    def attend(self, qkv: str, heads: int, sizes: str | None) -> str:
+        """Spelled out, since the WebGPU provider's fused attention gives wrong numbers on some drivers."""
+        graph = self.graph
+        by_head = graph("Transpose", graph("Reshape", qkv, [0, 0, 3 * heads, HEAD_WIDTH]), perm=[0, 2, 1, 3])
+        query, key, value = graph.several(3, "Split", by_head, axis=1, num_outputs=3)
+        logits = graph("MatMul", graph("Mul", query, HEAD_WIDTH**-0.5), graph("Transpose", key, perm=[0, 1, 3, 2]))
+        attended = graph("MatMul", graph("Softmax", logits), value)
+        return graph("Reshape", graph("Transpose", attended, perm=[0, 2, 1, 3]), [0, 0, -1])
+
     def project_activated(self, x: str, layer: Affine, site: str) -> str:
-        """The same for an input that comes from GELU."""
+        """As `project`, for an input that comes from GELU."""
         return self.project(x, layer, site)
 
     def merge(self, x: str, sizes: str | None, layer: int) -> tuple[str, str | None]:

@@ -13,7 +13,7 @@ Value: TypeAlias = str | NDArray[Any] | float | list[int]
 Attribute: TypeAlias = int | float | str | list[int]
 
 _RUNTIME_DOMAIN = "com.microsoft"
-_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu"}
+_RUNTIME_OPERATORS = {"DynamicQuantizeMatMul", "FastGelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 
 class Builder:

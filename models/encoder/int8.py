@@ -43,6 +43,14 @@ class Int8Arithmetic(Arithmetic):
         steps, scales = quantise((layer.weight.reshape(-1, _ROTATED_CHANNELS) @ rotation).reshape(layer.weight.shape))
         return graph("DynamicQuantizeMatMul", rotated, steps.T, scales, "", layer.bias)
 
+    def attend(self, qkv: str, heads: int, sizes: str | None) -> str:
+        graph, bias = self.graph, ""
+        if sizes is not None:  # a merged token draws as much attention as all those that it stands for
+            count = graph("Shape", sizes)
+            bias = graph("Expand", graph("Log", sizes), graph("Concat", [1, 1], count, count, axis=0))
+        query, key, value = graph.several(3, "Split", qkv, axis=2, num_outputs=3)
+        return graph("MultiHeadAttention", query, key, value, "", "", bias, num_heads=heads)
+
     def project_activated(self, x: str, layer: Affine, site: str) -> str:
         graph = self.graph
         steps, scales = quantise(layer.weight)

@@ -39,23 +39,13 @@ def _layers(weights: Weights, tower: str, arithmetic: Arithmetic, x: str) -> tup
     for index in range(weights.depth):
         layer = arithmetic.prepare(Layer.read(weights, tower, index))
         qkv = arithmetic.project(norm(graph, x, layer.attention_norm), layer.qkv, f"{layer.name}.qkv")
-        attended = _attention(graph, qkv, len(layer.out.bias) // HEAD_WIDTH, sizes)
+        attended = arithmetic.attend(qkv, len(layer.out.bias) // HEAD_WIDTH, sizes)
         x = graph("Add", x, arithmetic.project(attended, layer.out, f"{layer.name}.out"))
         x, sizes = arithmetic.merge(x, sizes, index)
         expanded = arithmetic.project(norm(graph, x, layer.mlp_norm), layer.expand, f"{layer.name}.expand")
         activated = graph("FastGelu", expanded)
         x = graph("Add", x, arithmetic.project_activated(activated, layer.contract, f"{layer.name}.contract"))
     return x, sizes
-
-
-def _attention(graph: Builder, qkv: str, heads: int, sizes: str | None) -> str:
-    # A merged token draws as much attention as all those that it stands for.
-    bias = ""
-    if sizes is not None:
-        count = graph("Shape", sizes)
-        bias = graph("Expand", graph("Log", sizes), graph("Concat", [1, 1], count, count, axis=0))
-    query, key, value = graph.several(3, "Split", qkv, axis=2, num_outputs=3)
-    return graph("MultiHeadAttention", query, key, value, "", "", bias, num_heads=heads)
 
 
 def _pooling_head(graph: Builder, weights: Weights, grid: str, sizes: str | None) -> tuple[str, str]:

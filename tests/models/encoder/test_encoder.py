@@ -34,6 +34,10 @@ def test_the_float_graphs_give_what_transformers_gives(exact):
     assert exact.read(["A Red Ball"])[0, :6] == pytest.approx(FROM_TRANSFORMERS["text"], abs=1e-4)
 
 
+def test_half_precision_weights_keep_the_answer(models):
+    assert Engine.local("float16", threads=2).encode([known_picture()])[0] @ known_answer() > 0.999
+
+
 def test_int8_follows_float_on_photos_and_on_words(exact, quick, shared):
     photos = [encoder_pixels(path.read_bytes()) for path in sorted((shared / "data/objects/images").iterdir())[1:37:3]]
     assert np.mean(np.sum(exact.encode(photos) * quick.encode(photos), axis=1)) > 0.994

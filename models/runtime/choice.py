@@ -20,7 +20,7 @@ from models.runtime.verdicts import Verdict, Verdicts
 log = logging.getLogger(__name__)
 
 _DAY = 24 * 3600
-_RETRY_SLOW_SECONDS = 3600  # a game may have had the GPU during the trial
+_RETRY_SLOW_SECONDS = 6 * 3600  # a game may have had the GPU during the trial
 _RETRY_FAILED_SECONDS = 600  # doubles with each failure
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import math
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 
 FIRST_PAUSE = 5
 _LONGEST_PAUSE = 300
+_RELAPSE_SECONDS = 600  # damage so soon after a repair has another cause, such as a lack of memory
 
 
 class Keeper:
@@ -48,16 +50,18 @@ class Keeper:
 
     async def run(self) -> None:
         """Until cancelled. No failure is final: the network or the disk may be better in a while."""
-        failures, needs_repair = 0, False
+        failures, needs_repair, repaired_at = 0, False, -math.inf
         while True:
             try:
                 if needs_repair:
                     await run_apart(self._cache.repair)
+                    repaired_at = time.monotonic()
                 await self._serve()
             except Exception as error:
                 damaged = isinstance(error, DamagedCacheError)
                 needs_repair = damaged and not isinstance(error, MissingGraphError)
-                failures = 1 if self.ready.is_set() else failures + 1
+                relapse = needs_repair and time.monotonic() - repaired_at < _RELAPSE_SECONDS
+                failures = 1 if self.ready.is_set() and not relapse else failures + 1
                 self._stop_serving()
                 if damaged and failures == 1:
                     log.warning("The model's cache is damaged, and is being rebuilt: %s.", error)

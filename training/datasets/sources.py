@@ -81,6 +81,11 @@ PEOPLE = Source(
     "COCO 2017 validation photos (Lin et al. 2014; each photo's own licence)",
     "Get val2017 from https://cocodataset.org and put photos that show people in images/.",
 )
+CHARACTERS = Source(
+    "characters",
+    "a public Pokémon picture set (no stated licence; for measuring only)",
+    "Make a folder a character, named after it, with eight or more pictures in each.",
+)
 OPENCLIPART = Source(
     "openclipart",
     "openclipart (CC0)",
@@ -93,4 +98,4 @@ STAMPS = Source(
     "Install Debian's tuxpaint-stamps-default, or unpack the stamps of https://tuxpaint.org here.",
     installed_at=Path("/usr/share/tuxpaint/stamps"),
 )
-SOURCES = (MNIST, FASHION_MNIST, DIGITS, CLOTHES, PETS, LOGOS, OBJECTS, PEOPLE, OPENCLIPART, STAMPS)
+SOURCES = (MNIST, FASHION_MNIST, DIGITS, CLOTHES, PETS, LOGOS, OBJECTS, PEOPLE, CHARACTERS, OPENCLIPART, STAMPS)

@@ -54,6 +54,15 @@ class Stage:
         numbers = [request.number for request in self.held if request.act.message is message]
         return f" It shows on stream if a moderator approves number {numbers[-1]}." if numbers else ""
 
+    def check_room(self, viewer: Viewer) -> None:
+        """Raise what `submit` would for a safe picture, so that none is made only to be turned away."""
+        # With no overlay a queue would only turn viewers away, so each picture takes the last one's place.
+        if any(cue.key == self._unwatched for cue in self.lineup.cues):
+            return
+        self._check_share(viewer, (cue.act for cue in self.lineup.queued), "its turn")
+        if self.lineup.full:
+            raise RefusalError("The queue for the stream is full. Please try again in a moment.")
+
     def submit(self, act: Act) -> asyncio.Future[Outcome]:
         """Queue or hold an act, or raise RefusalError."""
         fuller = replace(act, picture=act.fuller, card=True, needs_approval=True, fuller=None) if act.fuller else None
@@ -156,21 +165,17 @@ class Stage:
         await asyncio.gather(*self._telling)
 
     def _hold(self, act: Act, replaces: str | None = None) -> Request:
-        self._check_share(act, (request.act for request in self.held), "a moderator")
+        self._check_share(act.message.viewer, (request.act for request in self.held), "a moderator")
         return self._approvals.hold(act, self.clock(), replaces)
 
     def _queue(self, act: Act) -> Cue:
-        # With no overlay a queue would only turn viewers away, so each picture takes the last one's place.
+        self.check_room(act.message.viewer)
         self.lineup.drop(lambda cue: cue.key == self._unwatched, Outcome.EXPIRED)
-        self._check_share(act, (cue.act for cue in self.lineup.queued), "its turn")
-        if self.lineup.full:
-            raise RefusalError("The queue for the stream is full. Please try again in a moment.")
         cue = self.lineup.add(act, asyncio.Future(), self.clock())
         self._unwatched = None if self.overlays or self.lineup.paused else cue.key
         return cue
 
-    def _check_share(self, act: Act, waiting: Iterable[Act], awaited: str) -> None:
-        viewer = act.message.viewer
+    def _check_share(self, viewer: Viewer, waiting: Iterable[Act], awaited: str) -> None:
         theirs = sum(other.message.viewer.id == viewer.id for other in waiting)
         if theirs >= self._settings.current.overlay.per_viewer and not viewer.role.at_least(Role.MODERATOR):
             raise RefusalError(f"Your last picture is still waiting for {awaited}.")

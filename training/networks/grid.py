@@ -34,12 +34,12 @@ def fit_map(grids: Floats, targets: Floats, epochs: int) -> tuple[keras.Model, C
     """`targets` are pictures x side x side x 1, from 0 to 1, where the side is a multiple of the grid's."""
     side = targets.shape[1]
     finer = side // GRID_SIDE
+    first = keras.layers.Conv2D(64, 1, activation="relu")
     model = keras.Sequential(
         [
             keras.Input(grids.shape[1:]),
-            keras.layers.Normalization(mean=grids.mean(axis=(0, 1, 2)), variance=grids[::8].var(axis=(0, 1, 2))),
             keras.layers.Dropout(0.2),
-            keras.layers.Conv2D(64, 1, activation="relu"),
+            first,
             keras.layers.Conv2D(64, 3, padding="same", activation="relu"),
             keras.layers.Conv2D(finer**2, 3, padding="same"),
             # Each patch gives the logits of its own finer cells.
@@ -50,4 +50,10 @@ def fit_map(grids: Floats, targets: Floats, epochs: int) -> tuple[keras.Model, C
     )
     rate = keras.optimizers.schedules.CosineDecay(2e-3, epochs * -(-len(grids) // _BATCH))
     optimizer = keras.optimizers.AdamW(rate, weight_decay=0.05)
-    return model, fit(model, optimizer, batches((grids, targets), _BATCH), None, epochs)
+    mean, deviation = grids.mean(axis=(0, 1, 2)), grids[::8].std(axis=(0, 1, 2))
+    standardised = batches((grids, targets), _BATCH).map(lambda grid, target: ((grid - mean) / deviation, target))
+    curves = fit(model, optimizer, standardised, None, epochs)
+    # Folded into the first layer, as Keras's own normalising layer does not survive the export.
+    kernel, bias = first.get_weights()
+    first.set_weights([kernel / deviation[:, None], bias - (mean / deviation) @ kernel[0, 0]])
+    return model, curves

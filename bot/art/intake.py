@@ -8,6 +8,7 @@ from bot.art.easel import SIDE
 from bot.art.hidden import Hidden
 from bot.art.piece import Wish
 from bot.art.sources.source import Hit
+from bot.art.vectors import Vectors
 from bot.chat.parse import tidy
 from bot.chat.word_filter import WordFilter
 from bot.errors import RefusalError
@@ -16,7 +17,7 @@ from models.errors import PictureError, WorkerError
 from models.pictures.picture import Picture, Rendered
 from models.pictures.render import render
 from models.pictures.svg import draw_svg
-from models.tasks.art import LEAST_FIT, fit
+from models.tasks.art import LEAST_FIT, read_words
 from models.tasks.style import style_of
 from models.vision import Vision
 
@@ -34,8 +35,11 @@ class Candidate:
 
 
 class Intake:
-    def __init__(self, vision: Vision, screening: Screening, words: WordFilter, hidden: Hidden) -> None:
-        self._vision, self._screening, self._words, self._hidden = vision, screening, words, hidden
+    def __init__(
+        self, vision: Vision, vectors: Vectors, screening: Screening, words: WordFilter, hidden: Hidden
+    ) -> None:
+        self._vision, self._vectors = vision, vectors
+        self._screening, self._words, self._hidden = screening, words, hidden
 
     def allows(self, text: str) -> bool:
         """Whether a search, or a picture's title and tags, are fit for the stream."""
@@ -63,5 +67,6 @@ class Intake:
             return None
         if style_of(vector) != wish.style:
             return None
-        score = await fit(self._vision, wish.words, vector)
+        (words,) = await read_words(self._vision, [wish.words])
+        score = float(self._vectors.index.likeness(words, vector))
         return Candidate(hit, rendered, picture.digest, score) if score >= LEAST_FIT else None

@@ -69,7 +69,7 @@ class Library:
         self._search = Search(self._catalogue, self.rules, Meaning(vision, vectors), words)
         self.rotation = Rotation(home.database)
         self.sites = Sites(settings, home, fetcher, offline=offline)
-        intake = Intake(vision, screening, words, self._hidden)
+        intake = Intake(vision, vectors, screening, words, self._hidden)
         self.scout = Scout(self.sites, intake, self._finds, home.database, self._restock_finds)
 
     async def run(self) -> None:
@@ -81,6 +81,15 @@ class Library:
 
     async def wait_indexed(self) -> None:
         await self._indexer.indexed.wait()
+
+    @property
+    def indexing(self) -> str | None:
+        """How far the index is, or None once it is complete."""
+        if self._indexer.indexed.is_set():
+            return None
+        pieces = self._catalogue.pieces_of("folders")
+        done = len(set(pieces).difference(self._indexer.unseen))
+        return f"Indexing your art: {done} of {len(pieces)}." if pieces else "Listing the art."
 
     async def find(self, wish: Wish) -> Matches:
         """The good matches in the library; with no words, everything that makes a good surprise."""
@@ -125,7 +134,7 @@ class Library:
         return piece in self._hidden
 
     async def hide(self, piece_id: str, hidden: bool) -> None:
-        await self._hidden.set(self._known(piece_id).id, hidden)
+        await self.rules.hide(self._known(piece_id), hidden)
 
     async def thumbnail(self, piece_id: str, side: int = 160) -> Rendered:
         try:

@@ -1,10 +1,12 @@
 """Which art may be offered, and where."""
 
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from bot.art.finds import Finds
 from bot.art.hidden import Hidden
-from bot.art.piece import Piece, Wish
+from bot.art.piece import Matches, Piece, Wish
+from bot.art.shelf import Shelf
 from bot.art.vectors import Vectors
 from bot.screening import Screening
 from bot.settings.file import SettingsFile
@@ -20,6 +22,21 @@ class Rules:
     ) -> None:
         self._settings, self._hidden, self._finds = settings, hidden, finds
         self._screening, self._vectors = screening, vectors
+        self._pools: WeakKeyDictionary[Shelf, dict[bool, Matches]] = WeakKeyDictionary()
+        settings.watch(lambda _: self._pools.clear())
+
+    async def hide(self, piece: Piece, hidden: bool) -> None:
+        await self._hidden.set(piece.id, hidden)
+        self._pools.clear()
+
+    def pool(self, shelf: Shelf, open_sources: bool) -> Matches:
+        """A shelf's clip art that may be shown, without flags and symbols. Kept, since a raid asks often."""
+        pools = self._pools.setdefault(shelf, {})
+        if open_sources not in pools:
+            wish = Wish("", open_sources=open_sources)
+            pieces = (piece for piece in shelf.pieces.values() if piece.concept or piece.collection != "emoji")
+            pools[open_sources] = {piece: 1 for piece in pieces if self.suits(piece, wish) and self.shows(piece)}
+        return pools[open_sources]
 
     def needs_review(self, piece: Piece) -> bool:
         """Whether a stranger chose it, and neither a moderator nor the streamer's trust has cleared it."""

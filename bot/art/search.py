@@ -1,12 +1,13 @@
 """From a viewer's words to the pieces that answer them well: titles and keywords first, then meaning."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import asyncio
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from bot.art.catalogue import Catalogue
 from bot.art.guesses import Guesses, parts_of, respelled
 from bot.art.meaning import Meaning
-from bot.art.piece import Matches, Piece, Wish
+from bot.art.piece import Collection, Matches, Piece, Wish
 from bot.art.rules import Rules
 from bot.art.words import could_spell, stems_of
 from bot.chat.word_filter import WordFilter
@@ -24,7 +25,7 @@ class Search:
         if wish.style == "photo":
             return self.on_the_web(wish)
         if not wish.words:
-            return self._shown(self._surprises(wish))
+            return self._pool(wish, "emoji", "folders", "web")
         stems = stems_of(wish.words)[:_MOST_WORDS]
         # Words that name hidden art get nothing, not the nearest thing to it.
         if not could_spell(wish.words) and (named := self._named(stems, wish)):
@@ -37,14 +38,13 @@ class Search:
             return described
         if title := (await self._catalogue.translations()).get("".join(stems)):
             return self._shown(self._named(stems_of(title), wish))
-        pool = self._shown(self._catalogue.pieces_of("emoji", "folders"))
-        return await self._meaning.closest(wish.words, pool, self._guesses(stems, wish))
+        return await self._by_meaning(stems, wish)
 
     def on_the_web(self, wish: Wish) -> Matches:
         return self._shown(piece for piece in self._named(stems_of(wish.words), wish) if piece.collection == "web")
 
     def suggest(self, typed: str) -> list[str]:
-        """Titles and keywords of built-in art: every Discord server sees these, so none is the streamer's or the web's."""
+        """Titles and keywords of the built-in art alone: those of the web's are viewers' words."""
         start = typed.casefold().strip()
         pieces = [piece for piece in self._catalogue.pieces_of("emoji") if piece.concept == piece.title]
         fitting = {
@@ -63,10 +63,11 @@ class Search:
         found = named | self._catalogue.gather(lambda shelf: shelf.mentioning(stems))
         return sorted(found, key=lambda piece: (piece not in named, piece.title, piece.id))
 
-    def _surprises(self, wish: Wish) -> Iterator[Piece]:
-        """Not flags, symbols or the odd corners of openclipart."""
-        pieces = self._catalogue.pieces_of("emoji", "folders", "web")
-        return (one for one in pieces if (one.concept or one.collection != "emoji") and self._rules.suits(one, wish))
+    def _pool(self, wish: Wish, *collections: Collection) -> Matches:
+        pool: Matches = {}
+        for shelf in filter(None, map(self._catalogue.shelves.get, collections)):
+            pool |= self._rules.pool(shelf, wish.open_sources)
+        return pool
 
     def _named(self, stems: Sequence[str], wish: Wish) -> list[Piece]:
         return self._suiting(self._catalogue.gather(lambda shelf: shelf.named(stems)), wish)
@@ -78,12 +79,15 @@ class Search:
             pieces if len(stems) > 1 else []
         )
 
-    def _guesses(self, stems: Sequence[str], wish: Wish) -> Guesses:
+    async def _by_meaning(self, stems: Sequence[str], wish: Wish) -> Matches:
         known = {word for shelf in self._catalogue.shelves.values() for word in shelf.words}
-        mended = respelled(stems, known)
-        whole = self._shown(self._named(mended, wish)) if mended != stems else {}
+        mended = await asyncio.to_thread(respelled, stems, known)
+        whole = self._named(mended, wish)
+        if whole and not self._shown(whole):
+            return {}
         parts = (self._shown(self._named(part, wish)) for part in parts_of(mended))
-        return Guesses(list(whole), [list(part) for part in parts if part])
+        guesses = Guesses(list(self._shown(whole)), [list(part) for part in parts if part])
+        return await self._meaning.closest(wish.words, self._pool(wish, "emoji", "folders"), guesses)
 
     def _suiting(self, pieces: Iterable[Piece], wish: Wish) -> list[Piece]:
         return [piece for piece in pieces if self._rules.suits(piece, wish)]

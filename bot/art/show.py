@@ -25,8 +25,9 @@ async def show_art(context: Context, style: Style) -> Reply | None:
     await art.rotation.save()
     if held:  # a stranger wrote its title too, and whoever gets this reply might show it
         return Reply(f"I found one on the web.{notice}", style=style, outcome=outcome)
+    opening = "Here you go" if choice.score == 1 else "The closest that I have"
     return Reply(
-        f"Here you go: {piece.title} ({piece.credit}).",
+        f"{opening}: {piece.title} ({piece.credit}).",
         labels=(Label(piece.title, choice.score),),
         style=style,
         picture=choice.picture,

@@ -9,22 +9,23 @@ from typing import Self
 import numpy as np
 
 from models.arrays import Floats, unit
+from models.tasks.style import style_of
 from models.vision import Vision
 
-PROMPT = "clip art of {}"
-LEAST_FIT = 0.07  # the cosine between words and a picture from the web that is kept for them
-_SURE_OF_SUBJECT = 0.12
+# All of these are on the scale of `ArtIndex.likeness`, where unrelated things lie below 0.2.
+LEAST_MATCH = 0.25
+LEAST_FIT = 0.2  # for a picture that a site's own search has already chosen
+AS_GOOD = 0.025  # matches this close to the best take turns with it
+_PLAINLY_SHOWN = {"clip art": 0.38, "photo": 0.3}
+_MOST_NONSENSE = 0.4
 
+_PROMPT = "clip art of {}"
 _FILE = "index.npz"
+_ARRAYS = ("pictures", "titles", "nonsense")
 
 
 async def read_words(vision: Vision, words: Sequence[str]) -> Floats:
-    return await vision.read([PROMPT.format(one.casefold()) for one in words])
-
-
-async def fit(vision: Vision, words: str, picture: Floats) -> float:
-    """How well a picture of any style shows the words."""
-    return float((await vision.read([words]))[0] @ picture)
+    return await vision.read([_PROMPT.format(one.casefold()) for one in words])
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,28 +35,55 @@ class ArtIndex:
     concepts: Sequence[str]
     pictures: Floats
     titles: Floats
-    nonsense: Floats  # vectors of texts that mean nothing
+    nonsense: Floats  # what random keys read as
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         with np.load(folder / _FILE) as arrays:
-            vectors = (unit(arrays[name].astype(np.float32)) for name in ("pictures", "titles", "nonsense"))
-            return cls(arrays["concepts"].tolist(), *vectors)
+            return cls(arrays["concepts"].tolist(), *(arrays[name].astype(np.float32) for name in _ARRAYS))
 
     def write(self, folder: Path) -> None:
-        pictures, titles, nonsense = (
-            vectors.astype(np.float16) for vectors in (self.pictures, self.titles, self.nonsense)
-        )
-        np.savez_compressed(folder / _FILE, concepts=self.concepts, pictures=pictures, titles=titles, nonsense=nonsense)
+        halves = {name: getattr(self, name).astype(np.float16) for name in _ARRAYS}
+        np.savez_compressed(folder / _FILE, concepts=self.concepts, **halves)
 
     def picture_of(self, concept: str) -> Floats | None:
         row = self._rows.get(concept)
         return None if row is None else self.pictures[row]
 
+    def likeness(self, words: Floats, pictures: Floats) -> Floats:
+        """The cosine without what all titles, and all drawings, have in common: so it holds for photos as well."""
+        return self._as_picture(pictures) @ self._as_words(words)
+
+    def scores(self, words: Floats) -> dict[str, float]:
+        """How well each concept answers the words. Drawing and title together are right more often than either."""
+        scores = self._blends @ self._as_words(words)
+        return dict(zip(self.concepts, scores.tolist(), strict=True))
+
+    def is_nonsense(self, words: Floats) -> bool:
+        return bool(self._as_words(words) @ self._as_words(self.nonsense) > _MOST_NONSENSE)
+
     def subject_of(self, picture: Floats) -> str | None:
         """The concept that a picture plainly shows, if any."""
-        cosines = self.titles @ picture
-        return self.concepts[cosines.argmax()] if cosines.max() >= _SURE_OF_SUBJECT else None
+        likeness = self._centred_titles @ self._as_picture(picture)
+        return self.concepts[likeness.argmax()] if likeness.max() >= _PLAINLY_SHOWN[style_of(picture)] else None
+
+    def _as_words(self, vectors: Floats) -> Floats:
+        return unit(vectors - self._means[0])
+
+    def _as_picture(self, vectors: Floats) -> Floats:
+        return unit(vectors - self._means[1])
+
+    @cached_property
+    def _means(self) -> tuple[Floats, Floats]:
+        return self.titles.mean(axis=0), self.pictures.mean(axis=0)
+
+    @cached_property
+    def _centred_titles(self) -> Floats:
+        return self._as_words(self.titles)
+
+    @cached_property
+    def _blends(self) -> Floats:
+        return (2 * self._as_picture(self.pictures) + self._centred_titles) / np.float32(3)
 
     @cached_property
     def _rows(self) -> dict[str, int]:

@@ -13,6 +13,7 @@ from benchmarks.pool_jobs import bare_seconds
 from benchmarks.trial_bot import trial_bot
 from bot.answer import answer
 from bot.app import Bot
+from bot.art.piece import Wish
 from models.pictures.decode import encoder_pixels
 from models.pictures.folders import picture_files
 from models.pictures.picture import Picture
@@ -92,7 +93,9 @@ async def raid(bot: Bot, photos: list[bytes]) -> None:
 
     await say(bot, "!classify", photos[0])
     await bot.services.vision.read(["a text, so that both towers are in memory"])
-    await clipart("taco")
+    for word in _WORDS:
+        for piece in await bot.services.art.find(Wish(word)):
+            await bot.services.art.draw(piece)
     keywords: list[float] = []
     async with watching_stalls() as stalls:
         load = asyncio.gather(*(say(bot, "!classify", photo) for photo in photos))
@@ -101,7 +104,9 @@ async def raid(bot: Bot, photos: list[bytes]) -> None:
             await asyncio.wait([load], timeout=0.2)
         await load
     report("longest stall of the event loop in a raid", f"{max(stalls) * 1000:.1f} ms", "under 20 ms")
-    report("!clipart keyword in a raid, median", f"{statistics.median(keywords) * 1000:.1f} ms", "under 50 ms")
+    report(
+        "!clipart in a raid, art drawn before, median", f"{statistics.median(keywords) * 1000:.1f} ms", "under 50 ms"
+    )
     report("memory after the raid", f"{megabytes():.0f} MB", "under 700 MB")
 
 
@@ -128,6 +133,7 @@ async def rest(bot: Bot, photo: bytes) -> None:
     await until(lambda: bot.models.status.state == "idle", 10 * QUIET_SECONDS)
     await asyncio.sleep(3)  # the decoder's quiet spell ends a little later
     report("memory after the quiet spell", f"{megabytes():.0f} MB", "under 200 MB")
+    report("  of it, the bot's process with this benchmark", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB", "")
     waking = await timed(bot.services.vision.look(Picture.of(photo)))
     report("waking, from bytes to vector", f"{waking:.2f} s", "under 1.5 s")
 

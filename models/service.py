@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 QUIET_SECONDS = 300
 _LIGHT_PATIENCE = Patience(cpu_seconds=20)
+_DRAWING_NICENESS = 3  # below the game, but above the encoder, so that art stays quick in a raid
 _CORES_FOR_A_SECOND_DECODER = 6
 
 
@@ -79,7 +80,7 @@ class ModelService:
     async def __aenter__(self) -> Self:
         for pool in (self._models, self._decoders, self._drawers):
             await self._stack.enter_async_context(pool)
-        self._drawers.staff([LightPost("drawing", "models.art.draw", _LIGHT_PATIENCE)])
+        self._drawers.staff([LightPost("drawing", "models.art.draw", _LIGHT_PATIENCE, niceness=_DRAWING_NICENESS)])
         decoders = range(2 if usable_cores() >= _CORES_FOR_A_SECOND_DECODER else 1)
         self._decoders.staff([LightPost("decoding", "models.pictures.decode", _LIGHT_PATIENCE, n) for n in decoders])
         self._keeping = asyncio.create_task(self._keeper.run())

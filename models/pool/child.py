@@ -11,13 +11,12 @@ from typing import IO
 from models.pool import wire
 from models.pool.host import Host
 
-_NICENESS = 10
 _DEADMAN_SECONDS = 300
 
 
-def main() -> None:
+def main(niceness: int) -> None:
     if sys.platform != "win32":  # there the parent sets the priority class
-        os.nice(_NICENESS)
+        os.nice(niceness)
     requests, replies = _take_pipes()
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
@@ -56,4 +55,4 @@ def _keep_deadman() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))

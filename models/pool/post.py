@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from models.pool.hangs import Patience
 from models.pool.host import Call, preload
-from models.pool.process import worker_process
+from models.pool.process import NICENESS, worker_process
 
 
 class Worker(Protocol):
@@ -46,6 +46,7 @@ class LightPost:
     module: str  # that its jobs will need
     patience: Patience
     number: int = 0
+    niceness: int = NICENESS
     batch_size = 1
     remote = False
 
@@ -54,4 +55,4 @@ class LightPost:
         return Call(preload, (self.module,))
 
     def hire(self) -> AbstractAsyncContextManager[Worker]:
-        return worker_process(self.patience)
+        return worker_process(self.patience, niceness=self.niceness)

@@ -28,6 +28,7 @@ T = TypeVar("T")
 _ONE_BLAS_THREAD = dict.fromkeys(
     ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+NICENESS = 10  # on Windows, every worker is "below normal"
 _PIPE_BYTES = 256 * 1024  # holds a picture for the encoder
 _SLOW_WORK = Patience(still_seconds=600, cpu_seconds=1800)  # may wait for another bot's lock on the cache
 
@@ -55,8 +56,8 @@ class ProcessWorker:
         finally:
             reply.cancel()
 
-    async def start(self, environment: Mapping[str, str]) -> None:
-        self._spawned = self._thread.submit(self._spawn, environment)
+    async def start(self, environment: Mapping[str, str], niceness: int) -> None:
+        self._spawned = self._thread.submit(self._spawn, environment, niceness)
         try:
             self.pid = (await asyncio.shield(asyncio.wrap_future(self._spawned))).pid
         except OSError as error:
@@ -71,9 +72,9 @@ class ProcessWorker:
         self._thread.shutdown(wait=False)
         await asyncio.wait([self.ended], timeout=5)
 
-    def _spawn(self, environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
+    def _spawn(self, environment: Mapping[str, str], niceness: int) -> "subprocess.Popen[bytes]":
         try:
-            process = _start_child(environment)
+            process = _start_child(environment, niceness)
         except OSError:
             self._ended.set_result(None)
             raise
@@ -104,7 +105,7 @@ def _kill(spawned: "Future[subprocess.Popen[bytes]]") -> None:
         spawned.result().kill()  # Windows' launcher takes the real process with it
 
 
-def _start_child(environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
+def _start_child(environment: Mapping[str, str], niceness: int) -> "subprocess.Popen[bytes]":
     # The bot's secrets have no business in a process that opens strangers' files.
     inherited = {name: value for name, value in os.environ.items() if not _is_secret(name)}
     # In a group of its own, a worker does not see Ctrl-C: the bot ends it.
@@ -113,7 +114,7 @@ def _start_child(environment: Mapping[str, str]) -> "subprocess.Popen[bytes]":
     else:
         flags, group = 0, 0
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", "models.pool.child"],
+        [sys.executable, "-P", "-m", "models.pool.child", str(niceness)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**inherited, **_ONE_BLAS_THREAD, **environment, "PYTHONPATH": os.pathsep.join(sys.path)},
@@ -129,11 +130,11 @@ def _is_secret(name: str) -> bool:
 
 @asynccontextmanager
 async def worker_process(
-    patience: Patience, environment: Mapping[str, str] | None = None
+    patience: Patience, environment: Mapping[str, str] | None = None, niceness: int = NICENESS
 ) -> AsyncIterator[ProcessWorker]:
     worker = ProcessWorker(patience)
     try:
-        await worker.start(environment or {})
+        await worker.start(environment or {}, niceness)
         yield worker
     finally:
         await worker.stop()

@@ -65,6 +65,12 @@ class Cluster:
             node.wait()
 
 
+def listening_hosts(*nodes):
+    for process in [child for node in nodes for child in node.children(recursive=True)]:
+        with suppress(psutil.NoSuchProcess):
+            yield from (socket.laddr.ip for socket in process.net_connections() if socket.status == psutil.CONN_LISTEN)
+
+
 @pytest.fixture
 def cluster(monkeypatch):
     need(find_spec("ray"), "the cluster extra is not installed")
@@ -94,6 +100,7 @@ async def test_losing_a_node_loses_no_request_and_losing_the_cluster_falls_back(
     async with ModelService("cpu", threads=1, cache=tiny_cache, ray_address=cluster.address, ray_workers=2) as service:
         await until(lambda: service.ready and len(service.status.workers) == 3, SLOW)
         assert service.status.device == "ray"
+        assert {host.removeprefix("::ffff:") for host in listening_hosts(head, node)} <= {"127.0.0.1", "::1"}
         vector, _ = await service.run_batched(jobs.encode, known_picture())
         assert vector @ tiny_cache.known_answer() > 0.9
 

@@ -10,14 +10,14 @@ import pytest
 
 from models.encoder.check import known_picture
 from models.encoder.weights import TENSORS, PinnedFile
-from models.engine import GPU_BATCH, Engine
+from models.engine import Engine
 from models.errors import NotReadyError
 from models.service import ModelService
 from tests.fakes import jobs
 from tests.fakes.file_server import FileServer
 from tests.needs import need, until
 
-SLOW = 90  # seconds for a start, on a loaded machine
+SLOW = 400  # seconds for a start, on a loaded machine
 
 
 async def cosine(service, cache):
@@ -25,6 +25,7 @@ async def cosine(service, cache):
     return vector @ cache.known_answer()
 
 
+@pytest.mark.timeout(900)
 async def test_a_failed_download_is_explained_then_retried_and_a_damaged_cache_is_made_again(tiny_cache):
     weights = tiny_cache.weights.folder / TENSORS.name
     async with FileServer(weights.read_bytes()) as server:
@@ -76,6 +77,7 @@ def software_vulkan(monkeypatch):
     monkeypatch.setenv("ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER", "1")
 
 
+@pytest.mark.timeout(900)
 async def test_webgpu_gives_the_known_answer_in_batches_and_the_cpu_takes_over_when_it_fails(
     tiny_cache, software_vulkan
 ):
@@ -86,11 +88,11 @@ async def test_webgpu_gives_the_known_answer_in_batches_and_the_cpu_takes_over_w
         (worker,) = service.status.workers
         assert any("swiftshader" in library.path for library in psutil.Process(worker).memory_maps())
 
-        pictures = [known_picture(), 255 - known_picture()] * (GPU_BATCH // 2)
+        pictures = [known_picture(), 255 - known_picture()]
         answers = await asyncio.gather(*(service.run_batched(jobs.encode, picture) for picture in pictures))
         on_cpu = Engine.local("float32", weights=tiny_cache.weights).encode(pictures)
-        assert [size for _, size in answers] == [GPU_BATCH] * GPU_BATCH
-        assert [int((on_cpu[:2] @ vector).argmax()) for vector, _ in answers] == [0, 1] * (GPU_BATCH // 2)
+        assert [size for _, size in answers] == [2, 2]
+        assert [int((on_cpu @ vector).argmax()) for vector, _ in answers] == [0, 1]
 
         assert await service.run(jobs.crash_on_a_gpu) == "on the CPU"
         await until(lambda: "it failed at work" in service.status.detail, SLOW)

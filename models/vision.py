@@ -35,6 +35,14 @@ class Vision:
 
         return await self._pictures.get(picture.digest, decode_and_encode)
 
+    async def note(self, picture: Picture, vector: Floats) -> None:
+        """Let the vector from a task's own pass over the whole picture spare `look` another."""
+
+        async def given() -> Floats:
+            return vector
+
+        await self._pictures.get(picture.digest, given)
+
     async def look_at(self, pixels: Pixels) -> Floats:
         """The unit vector of 224 x 224 pixels, such as a part of a picture. It is not remembered."""
         return await self.workers.run_batched(_encode, pixels)

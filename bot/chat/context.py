@@ -1,6 +1,6 @@
 """What a command is given."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 
 from bot.art.library import Library
@@ -48,7 +48,8 @@ class Context:
             raise RefusalError("I need a picture for that: attach one, or add a link to one.")
         return picture
 
-    async def picture_if_any(self) -> Picture | None:
+    async def picture_if_any(self, first: Callable[[Picture], Awaitable[object]] | None = None) -> Picture | None:
+        """`first` runs ahead of screening, for a command whose own pass of the encoder can serve that too."""
         match source := await self.message.find_picture():
             case bytes() as data:
                 pass
@@ -59,6 +60,8 @@ class Context:
             case _:
                 return None
         picture = await take_in(data, self.services.vision.workers, self.services.fetcher.in_flight)
+        if first:
+            await first(picture)
         if self.message.viewer != STREAMER and not isinstance(source, OnStream):
             await self.services.screening.check(picture)
         return picture

@@ -14,6 +14,7 @@ from bot.chat.context import Services
 from bot.chat.dispatch import Dispatcher
 from bot.chat.registry import Registry
 from bot.chat.word_filter import WordFilter
+from bot.petswap.gallery import Gallery
 from bot.pictures.fetch import Fetcher
 from bot.platforms.discord.platform import DiscordPlatform
 from bot.platforms.platform import Platform
@@ -64,6 +65,7 @@ async def open_core(
         fetcher = await stack.enter_async_context(Fetcher(settings))
         screening = Screening(settings, vision)
         art = Library(settings, home, vision, fetcher, screening, words, offline=offline)
+        pets = Gallery(settings, home.cache, vision, art, offline=offline, streaming=lambda: stage.overlays > 0)
         services = Services(
             settings=settings,
             home=home,
@@ -71,12 +73,13 @@ async def open_core(
             blocks=Blocks(home.database),
             vision=vision,
             art=art,
+            pets=pets,
             fetcher=fetcher,
             screening=screening,
             stage=stage,
         )
         dispatcher = Dispatcher(services)
-        await stack.enter_async_context(_in_background(art.run()))
+        await stack.enter_async_context(_in_background(art.run(), pets.run()))
         stack.push_async_callback(stage.close)
         stack.callback(dispatcher.withdraw, lambda _: True)
         yield Core(services, dispatcher, models)

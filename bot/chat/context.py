@@ -9,6 +9,7 @@ from bot.chat.message import Link, Message, OnStream
 from bot.chat.registry import Registry
 from bot.chat.viewer import STREAMER
 from bot.errors import RefusalError
+from bot.petswap.gallery import Gallery
 from bot.pictures.fetch import Fetcher
 from bot.pictures.intake import take_in
 from bot.screening import Screening
@@ -29,6 +30,7 @@ class Services:
     blocks: Blocks
     vision: Vision
     art: Library
+    pets: Gallery
     fetcher: Fetcher
     screening: Screening
     stage: Stage

@@ -1,0 +1,89 @@
+"""The card of two pets side by side."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PIL import Image
+
+from bot.cards import theme
+from bot.cards.box import Box
+from bot.cards.card import Card
+from models.errors import PictureError
+from models.pets.coat import Swatch
+from models.pets.photos import open_file
+from models.pictures.decode import open_picture
+from models.pictures.picture import Rendered
+from models.pictures.region import Region
+from models.pictures.render import encode
+
+_SIDE = 560
+_MARGIN = 24
+_PHOTO_HEIGHT = 372
+_BADGE = 128
+_ROOM_AROUND = 1.2
+_CLOSEST = 0.55  # of the photo; any closer would blur
+_SCORE = replace(theme.HEADING, size=42, colour=theme.GROUND)
+_NAME = replace(theme.HEADING, size=34)
+
+
+@dataclass(frozen=True)
+class Side:
+    name: str
+    swatches: tuple[Swatch, ...]
+    region: Region
+
+
+def petswap_cards(
+    photo: bytes | None, mine: Side, twin_file: Path, twin: Side, likeness: float, credit: str
+) -> tuple[Rendered, Rendered]:
+    """The twin alone, and the card of both. A typed coat has no photo, and shows its colours instead."""
+    try:
+        twin_image = open_file(twin_file, _SIDE)
+    except OSError as error:
+        raise PictureError(f"That file cannot be read: {error.strerror}.") from None
+    card = Card()
+    pair, footer = Box(0, 0, theme.WIDTH, theme.HEIGHT).inset(_MARGIN).cut_top(_PHOTO_HEIGHT + 84, 12)
+    left, right = pair.columns(2, _MARGIN)
+    _draw_side(card, left, mine, open_picture(photo, _SIDE) if photo else None)
+    _draw_side(card, right, twin, twin_image)
+    _draw_badge(card, pair.cut_top(_PHOTO_HEIGHT)[0].centred(_BADGE, _BADGE), likeness)
+    title, source = footer.cut_left(200)
+    card.text(title, "Coat twins", replace(theme.TAG, colour=theme.ACCENT))
+    card.text(source, f"Twin: {credit}", theme.NOTE, "right")
+    return encode(twin_image), card.finish()
+
+
+def _draw_side(card: Card, box: Box, side: Side, image: Image.Image | None) -> None:
+    frame, below = box.cut_top(_PHOTO_HEIGHT, 6)
+    name, strip = below.cut_top(50, 4)
+    colours, shares = [swatch.colour for swatch in side.swatches], [swatch.share for swatch in side.swatches]
+    if image:
+        card.picture(frame, _framed(image, side.region, frame.width / frame.height))
+    else:
+        card.swatches(frame.inset(2), colours, shares)
+    card.text(name, side.name[0].upper() + side.name[1:], _NAME, "centre")
+    card.swatches(strip.inset(2), colours, shares)
+
+
+def _draw_badge(card: Card, box: Box, likeness: float) -> None:
+    card.panel(box.inset(-7), theme.GROUND, radius=box.height)
+    card.panel(box, theme.ACCENT, radius=box.height)
+    score, word = box.centred(box.width - 12, 72).cut_top(48)
+    card.text(score, f"{likeness:.0%}", _SCORE, "centre")
+    card.text(word, "alike", theme.TAG, "centre")
+
+
+def _framed(image: Image.Image, pet: Region, ratio: float) -> Image.Image:
+    """All of the pet, and as much around it as fills a frame of that ratio."""
+    needed = max((pet.right - pet.left) * image.width, (pet.bottom - pet.top) * image.height * ratio)
+    width = max(_ROOM_AROUND * needed, _CLOSEST * image.width)
+    width = min(width, max(needed, min(image.width, image.height * ratio)))
+    left, right = _span((pet.left + pet.right) / 2, width, image.width)
+    top, bottom = _span((pet.top + pet.bottom) / 2, width / ratio, image.height)
+    return image.crop((left, top, right, bottom))
+
+
+def _span(middle: float, length: float, whole: int) -> tuple[int, int]:
+    kept = min(max(round(length), 1), whole)
+    start = min(max(round(middle * whole - kept / 2), 0), whole - kept)
+    return start, start + kept

@@ -1,0 +1,1 @@
+"""The gallery that !petswap matches against."""

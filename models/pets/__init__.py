@@ -1,0 +1,1 @@
+"""The parts of !petswap: breeds, masks, coats and the search among them."""

@@ -1,0 +1,57 @@
+"""The largest cat or dog in a picture, with its breed and its coat."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from models.arrays import Floats
+from models.label import Label
+from models.pets.breeds import Species
+from models.pets.coat import Coat, coat_of
+from models.pets.namer import namer_in, pet_share
+from models.pets.outline import NAME, Outline, largest_pet
+from models.pictures.decode import view
+from models.pictures.picture import Picture
+from models.pictures.region import close_ups
+from models.shipped import shipped
+from models.tasks.people import shows_person
+from models.vision import Vision
+
+SIDE = 448
+LEAST_SHARE = 0.5
+LEAST_SHARE_NEAR_PEOPLE = 0.9  # a costume or a face filter must not make a person a cat
+MARGIN = 0.08
+
+
+@dataclass(frozen=True, eq=False)
+class Pet:
+    species: Species
+    breeds: tuple[Label, ...]  # best first
+    coat: Coat
+    outline: Outline
+
+
+async def find_pet(vision: Vision, picture: Picture, folder: Path | None = None) -> Pet | None:
+    """One pass of the encoder; a second, on a close-up, only where the picture holds more than the pet."""
+    return await vision.remember((NAME, folder, picture.digest), lambda: _find(vision, picture, folder))
+
+
+async def _find(vision: Vision, picture: Picture, folder: Path | None) -> Pet | None:
+    pixels = await vision.workers.decode(view, picture.data, SIDE)
+    vector, outline = await vision.workers.run(largest_pet, folder, pixels)
+    await vision.note(picture, vector)
+    if outline is None:
+        return None
+    if not (outline.alone and _shows_pet(vector)):
+        (part,) = await vision.workers.decode(close_ups, picture.data, [outline.region], MARGIN)
+        vector = await vision.look_at(part)
+        if not _shows_pet(vector):
+            return None
+    namer = namer_in(folder or shipped(NAME))
+    # A close-up of one pet may still show part of another, so in company the patches alone decide.
+    dog_chance = (outline.dog_chance + namer.dog_chance(vector)) / 2 if outline.alone else outline.dog_chance
+    species = Species.DOG if dog_chance > 0.5 else Species.CAT
+    return Pet(species, namer.breeds(vector, species), coat_of(outline.fur, namer.traits_of(vector, species)), outline)
+
+
+def _shows_pet(vector: Floats) -> bool:
+    return pet_share(vector) >= (LEAST_SHARE_NEAR_PEOPLE if shows_person(vector) else LEAST_SHARE)

@@ -23,6 +23,7 @@ from bot.screening import Screening
 from bot.settings.file import SettingsFile
 from bot.stage.stage import Stage
 from bot.storage.home import ADDRESS_FILE, Home
+from bot.taught.lessons import Lessons
 from bot.web.server import WebServer
 from models.files import write_atomically
 from models.service import ModelService
@@ -77,9 +78,10 @@ async def open_core(
             fetcher=fetcher,
             screening=screening,
             stage=stage,
+            taught=Lessons(home, vision, words),
         )
         dispatcher = Dispatcher(services)
-        await stack.enter_async_context(_in_background(art.run(), pets.run()))
+        await stack.enter_async_context(_in_background(art.run(), services.taught.run(), pets.run()))
         stack.push_async_callback(stage.close)
         stack.callback(dispatcher.withdraw, lambda _: True)
         yield Core(services, dispatcher, models)

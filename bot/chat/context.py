@@ -16,6 +16,7 @@ from bot.screening import Screening
 from bot.settings.file import SettingsFile
 from bot.stage.stage import Stage
 from bot.storage.home import Home
+from bot.taught.lessons import Lessons
 from models.pictures.picture import Picture
 from models.vision import Vision
 
@@ -34,6 +35,7 @@ class Services:
     fetcher: Fetcher
     screening: Screening
     stage: Stage
+    taught: Lessons
 
 
 @dataclass(frozen=True)
@@ -43,9 +45,9 @@ class Context:
     services: Services
     afterwards: Callable[[Coroutine[None, None, object]], None]  # for work that the reply need not wait for
 
-    async def picture(self) -> Picture:
+    async def picture(self, first: Callable[[Picture], Awaitable[object]] | None = None) -> Picture:
         """The picture that the viewer means, screened if a stranger chose it."""
-        picture = await self.picture_if_any()
+        picture = await self.picture_if_any(first)
         if picture is None:
             raise RefusalError("I need a picture for that: attach one, or add a link to one.")
         return picture

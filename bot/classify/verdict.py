@@ -7,6 +7,7 @@ from typing import TypeAlias
 from bot.chat.context import Context
 from models.label import Label
 from models.pictures.picture import Picture
+from models.sighting import Sighting
 from models.tasks.labels import SURE
 
 _WORTH_A_MENTION = 0.1
@@ -18,6 +19,7 @@ class Verdict:
     heading: str  # of the card
     labels: Sequence[Label]
     quotes_viewer: bool = False  # then its card stays off the stream
+    sightings: Sequence[Sighting] = ()  # the labels with their places, for a card that marks them
 
 
 # None leaves the picture to the next mode.

@@ -28,6 +28,12 @@ class Region:
         height = min(self.bottom, other.bottom) - max(self.top, other.top)
         return max(width, 0) * max(height, 0)
 
+    def scaled(self, factor: float) -> "Region":
+        """About its own middle, and no further than the picture's edges."""
+        across, down = (factor - 1) * (self.right - self.left) / 2, (factor - 1) * (self.bottom - self.top) / 2
+        left, top = max(self.left - across, 0), max(self.top - down, 0)
+        return Region(left, top, min(self.right + across, 1), min(self.bottom + down, 1))
+
     def cut(self, pixels: Pixels, margin: float = 0, longest_ratio: float = 1.5) -> Pixels:
         """These pixels, with a margin as a share of their size, widened so that squashing distorts them little."""
         rows, columns = pixels.shape[:2]

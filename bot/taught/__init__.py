@@ -1,0 +1,1 @@
+"""What moderators have taught the bot, room by room."""

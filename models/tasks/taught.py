@@ -1,0 +1,106 @@
+"""Knowing a thing again from a few pictures of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from models.arrays import Floats, sigmoid, softmax, unit
+from models.label import Label
+from models.shipped import shipped
+from models.sighting import Sighting
+from models.tasks.characters import shipped_characters
+from models.tasks.labels import COUNT
+from models.tasks.logo import View
+from models.tasks.real_people import shows_real_person
+from models.tasks.vocabulary import match_logits, shipped_vocabulary
+
+_FILE = "likeness.npz"
+_MEANING_SHARE = 0.3  # more helps with things that have a name, and harms with logos
+_BAR_SHARE = 0.7  # of how alike a thing's own pictures are
+_HIGHEST_BAR = 0.55  # or near copies would teach one picture, and not the thing in it
+_STEEPNESS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    name: str
+    centre: Floats
+    bar: float  # the likeness from which a picture shows this thing
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    """The encoder's vectors differ most in ground and style. Damping those directions leaves the subject."""
+
+    mean: Floats
+    directions: Floats
+    damping: Floats  # the share that each direction loses
+    lowest_bar: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        with np.load(folder / _FILE) as arrays:
+            directions = arrays["directions"].astype(np.float32)
+            return cls(arrays["mean"], directions, arrays["damping"], float(arrays["lowest_bar"]))
+
+    def write(self, folder: Path) -> None:
+        halves = self.directions.astype(np.float16)
+        np.savez_compressed(
+            folder / _FILE, mean=self.mean, directions=halves, damping=self.damping, lowest_bar=self.lowest_bar
+        )
+
+    def describe(self, vectors: Floats) -> Floats:
+        """Unit vectors of how each picture looks, and of what the bot would call it."""
+        centred = vectors - self.mean
+        looks = unit(centred - (centred @ self.directions.T * self.damping) @ self.directions)
+        logits = [match_logits(names.vectors, vectors) for names in (shipped_vocabulary(), shipped_characters())]
+        meanings = np.sqrt(softmax(np.concatenate(logits, axis=-1)))
+        return np.concatenate([looks * (1 - _MEANING_SHARE) ** 0.5, meanings * _MEANING_SHARE**0.5], axis=-1)
+
+    def pattern(self, name: str, vectors: Floats) -> Pattern:
+        """Where a thing's pictures are much alike, as a pet's are, a new one must be too: other pets are near."""
+        described = self.describe(vectors)
+        total = described.sum(axis=0)
+        alike = float((described * unit(total - described)).sum(axis=1).mean()) if len(vectors) > 1 else 0
+        return Pattern(name, unit(total), max(min(_BAR_SHARE * alike, _HIGHEST_BAR), self.lowest_bar))
+
+    def recognise(self, patterns: Sequence[Pattern], vector: Floats) -> Label | None:
+        """The nearest thing, if it is near enough. A real person is never given a taught name."""
+        if not patterns:
+            return None
+        described = self.describe(vector)
+        likeness, best = max(((float(one.centre @ described), one) for one in patterns), key=lambda pair: pair[0])
+        if likeness < best.bar or shows_real_person(vector):
+            return None
+        return Label(best.name, float(sigmoid(np.asarray(_STEEPNESS * (likeness - best.bar), np.float32))))
+
+
+def led_by(taught: Label | None, labels: Sequence[Label]) -> list[Label]:
+    """A taught name comes first, and the other labels share what doubt is left."""
+    if taught is None:
+        return list(labels)
+    others = [label for label in labels if label.name.casefold() != taught.name.casefold()]
+    return [taught, *(Label(label.name, label.score * (1 - taught.score)) for label in others[: COUNT - 1])]
+
+
+def with_taught_logos(patterns: Sequence[Pattern], views: Sequence[View], brands: Sequence[Sighting]) -> list[Sighting]:
+    """The taught things in any view, each once and ahead of the brands. The whole picture is the first view."""
+    if not patterns or shows_real_person(views[0].vector):
+        return list(brands)
+    found: dict[str, Sighting] = {}
+    for view in views:
+        if label := shipped_likeness().recognise(patterns, view.vector):
+            known = found.get(label.name.casefold(), Sighting(label, None))
+            best = max(known.label, label, key=lambda one: one.score)
+            found[label.name.casefold()] = Sighting(best, known.region or view.region)
+    taught = sorted(found.values(), key=lambda sighting: -sighting.label.score)
+    return taught + [brand for brand in brands if brand.label.name.casefold() not in found]
+
+
+@cache
+def shipped_likeness() -> Likeness:
+    return Likeness.read(shipped("taught"))

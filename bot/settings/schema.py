@@ -6,6 +6,7 @@ from bot.settings.approval import ApprovalSettings
 from bot.settings.clipart import ClipartSettings
 from bot.settings.commands import CommandSettings
 from bot.settings.discord import DiscordSettings
+from bot.settings.logo import LogoSettings
 from bot.settings.models import ModelSettings
 from bot.settings.overlay import OverlaySettings
 from bot.settings.petswap import PetswapSettings
@@ -23,6 +24,7 @@ class Settings(Section):
     clipart: ClipartSettings = ClipartSettings()
     sources: SourceSettings = SourceSettings()
     pictures: PictureSettings = PictureSettings()
+    logo: LogoSettings = LogoSettings()
     petswap: PetswapSettings = PetswapSettings()
     overlay: OverlaySettings = OverlaySettings()
     approval: ApprovalSettings = ApprovalSettings()

@@ -22,6 +22,11 @@ class Example:
     label: str
     source: Path | Pixels  # a file, or pixels that have none
 
+    @property
+    def path(self) -> Path:
+        assert isinstance(self.source, Path), "only for data sets of files"
+        return self.source
+
     def picture(self) -> Picture:
         """The bytes that a viewer would send."""
         if isinstance(self.source, Path):

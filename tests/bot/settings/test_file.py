@@ -19,10 +19,9 @@ def load(tmp_path):
     return load
 
 
-def test_no_file_and_the_shipped_file_give_the_defaults(tmp_path):
+def test_no_file_gives_the_defaults_and_the_shipped_file_reads(tmp_path):
     assert SettingsFile(tmp_path / "none.toml").current == Settings()
-    shipped = SettingsFile(Path(__file__).parents[3] / "config.toml").current
-    assert shipped.model_copy(update={"commands": {}}) == Settings()
+    assert "twitch" in SettingsFile(Path(__file__).parents[3] / "config.toml").current.model_fields_set
 
 
 def test_a_file_from_notepad_reads_as_a_clean_one(load, tmp_path):

@@ -1,0 +1,29 @@
+from functools import partial
+
+from bot.cards.deliver import with_card
+from bot.cards.marked import marked_card
+from bot.chat.command import command
+from bot.chat.context import Context
+from bot.chat.message import Reply
+from bot.chat.sentences import listed
+from models.tasks.brands import shipped_brands
+from models.tasks.logo import logos_in, views_of
+from models.tasks.taught import with_taught_logos
+
+
+@command(takes_picture=True, cooldown=10, indexing=lambda services: services.taught.relearning)
+async def logo(context: Context) -> Reply:
+    """Name the brands whose logos are in a picture."""
+    vision = context.services.vision
+    picture = await context.picture(first=partial(views_of, vision))
+    brands = await shipped_brands().adding(vision, context.services.settings.current.logo.brands)
+    views = await views_of(vision, picture)
+    patterns = await context.services.taught.patterns(context.message.place.room)
+    sightings = with_taught_logos(patterns, views, logos_in(views, brands))
+    if not sightings:
+        return Reply("I don't see a logo that I know.", labels=())
+    labels = tuple(sighting.label for sighting in sightings)
+    reply = Reply(f"I spot {listed([f'{label.name} ({label.score:.0%})' for label in labels])}.", labels=labels)
+    heading = labels[0].name if len(labels) == 1 else f"{len(labels)} logos"
+    draw = partial(vision.workers.decode, marked_card, picture.data, heading, sightings)
+    return await with_card(context, reply, heading, draw, for_the_streamer_too=True)

@@ -1,0 +1,61 @@
+"""The brands that the bot knows, and the judgement of whether a view shows one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from models.arrays import Floats
+from models.shipped import shipped
+from models.tasks.linear import LinearHead
+from models.tasks.vocabulary import match_logits, shipped_vocabulary
+from models.vision import Vision
+
+_FILE = "brands.npz"
+
+
+def brand_prompt(name: str) -> str:
+    return f"a photo of the {name} logo."
+
+
+@dataclass(frozen=True, eq=False)
+class Brands:
+    names: Sequence[str]
+    vectors: Floats
+    judge: LinearHead  # the chance that the best brand is right, from `evidence`
+    least_chance: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        with np.load(folder / _FILE) as arrays:
+            names, vectors, least = arrays["names"].tolist(), arrays["vectors"], float(arrays["least_chance"])
+        return cls(names, vectors.astype(np.float32), LinearHead.read(folder), least)
+
+    def write(self, folder: Path) -> None:
+        halves = self.vectors.astype(np.float16)
+        np.savez_compressed(folder / _FILE, names=np.array(self.names), vectors=halves, least_chance=self.least_chance)
+        self.judge.write(folder)
+
+    async def adding(self, vision: Vision, names: Sequence[str]) -> Self:
+        """These brands and a streamer's own, which need no training: the judge treats all brands alike."""
+        known = {name.casefold() for name in self.names}
+        new = [name for key, name in {name.casefold(): name for name in names}.items() if key not in known]
+        if not new:
+            return self
+        vectors = await vision.read([brand_prompt(name) for name in new])
+        return replace(self, names=[*self.names, *new], vectors=np.concatenate([self.vectors, vectors]))
+
+
+def evidence(brand_logits: Floats, vector: Floats, finder_peak: float, *, close_up: bool) -> Floats:
+    """What speaks for the best brand. A photo of a puma matches Puma's logo well, but the animal's name better."""
+    second, best = np.partition(brand_logits, -2)[-2:]
+    everyday = match_logits(shipped_vocabulary().vectors, vector).max()
+    return np.array([best, best - second, best - everyday, finder_peak, close_up], np.float32)
+
+
+@cache
+def shipped_brands() -> Brands:
+    return Brands.read(shipped("logo"))

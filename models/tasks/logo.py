@@ -1,0 +1,64 @@
+"""Finding logos: look at the whole picture, then closely at the few places where a logo seems to be."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from models.arrays import Floats
+from models.label import Label
+from models.pictures.decode import encoder_pixels
+from models.pictures.picture import Picture
+from models.pictures.region import Region, close_ups
+from models.sighting import Sighting
+from models.tasks.brands import Brands, evidence
+from models.tasks.patch_maps import blobs, patch_map
+from models.tasks.vocabulary import match_logits
+from models.vision import Vision
+
+MOST_CLOSE_UPS = 3  # each is a pass of the encoder
+LEAST_PEAK = 0.12
+LARGEST_CLOSE_UP = 0.5  # of the picture's area; the whole shows anything larger as well
+MARGIN = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    vector: Floats
+    region: Region | None  # None for the whole picture
+    finder_peak: float
+
+
+async def views_of(vision: Vision, picture: Picture, folder: Path | None = None) -> list[View]:
+    """The whole picture first."""
+
+    async def look() -> list[View]:
+        workers = vision.workers
+        pixels = await workers.decode(encoder_pixels, picture.data)
+        vector, chances = await workers.run(patch_map, "logo", folder, pixels)
+        places = [blob for blob in blobs(chances, LEAST_PEAK, MOST_CLOSE_UPS) if blob.region.area <= LARGEST_CLOSE_UP]
+        regions = [blob.region for blob in places]
+        parts = await workers.decode(close_ups, picture.data, regions, MARGIN) if regions else []
+        vectors = await asyncio.gather(*map(vision.look_at, parts))
+        close = [View(vector, blob.region, blob.peak) for vector, blob in zip(vectors, places, strict=True)]
+        return [View(vector, None, float(chances.max())), *close]
+
+    return await vision.remember(("logo", folder, picture.digest), look)
+
+
+def logos_in(views: Sequence[View], brands: Brands) -> list[Sighting]:
+    """Each brand once, best first."""
+    guesses = [(best_guess(view, brands), view.region) for view in views]
+    believed = sorted((guess for guess in guesses if guess[0].score >= brands.least_chance), key=lambda g: -g[0].score)
+    sightings: dict[str, Sighting] = {}
+    for label, region in believed:
+        # A close-up that only leans to the brand still says where the whole picture's logo is.
+        places = (place for other, place in guesses if place and other.name == label.name)
+        sightings.setdefault(label.name, Sighting(label, region or next(places, None)))
+    return list(sightings.values())
+
+
+def best_guess(view: View, brands: Brands) -> Label:
+    logits = match_logits(brands.vectors, view.vector)
+    facts = evidence(logits, view.vector, view.finder_peak, close_up=view.region is not None)
+    return Label(brands.names[int(logits.argmax())], float(brands.judge.chance(facts)))

@@ -23,7 +23,7 @@ from models.vision import Vision
 
 log = logging.getLogger(__name__)
 
-_LONGEST_TEXT = 70
+_LONGEST_TEXT = 80
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,12 @@ class Candidate:
     picture: Rendered
     digest: str
     fit: float
+
+
+def caption(text: str) -> str:
+    """A stranger's title or credit, short enough for the stream. The end stays, since a credit's is its licence."""
+    text, half = tidy(text), _LONGEST_TEXT // 2
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:half].rstrip()}\u2026{text[-half:].lstrip()}"
 
 
 class Intake:
@@ -45,15 +51,8 @@ class Intake:
         """Whether a search, or a picture's title and tags, are fit for the stream."""
         return self._words.allows(text) and not self._screening.blocks_words(text) and not self._hidden.covers(text)
 
-    def caption(self, text: str, otherwise: str) -> str:
-        """A stranger's title or name, fit for chat and the stream."""
-        text = tidy(text)
-        if not text or not self._words.allows(text):
-            return otherwise
-        if len(text) <= _LONGEST_TEXT:
-            return text
-        # The end of a credit is its site and licence.
-        return f"{text[: _LONGEST_TEXT // 2].rstrip()}\u2026{text[-_LONGEST_TEXT // 2 :].lstrip()}"
+    def is_worth_fetching(self, hit: Hit) -> bool:
+        return self.allows(f"{hit.title}, {hit.tags}") and self._words.allows(hit.credit)
 
     async def judge(self, hit: Hit, data: bytes, wish: Wish) -> Candidate | None:
         """Raises ModelsError if the model cannot be asked now."""

@@ -160,15 +160,14 @@ class Library:
         return LibraryStatus(counts, len(self._indexer.unseen), tray)
 
     async def _pick(self, matches: Matches) -> Choice | None:
-        left = set(matches)
-        while left:
-            piece = self.rotation.next_of(left)
-            left.remove(piece)
+        while matches:
+            piece = self.rotation.next_of(matches)
             try:
                 if not await self.rules.has_blocked_subject(piece):
                     return Choice(piece, matches[piece], await self.draw(piece))
             except PictureError as error:
                 log.warning("%s cannot be shown: %s", piece.path, error)
+            matches = {other: score for other, score in matches.items() if other is not piece}
         return None
 
     def _known(self, piece_id: str) -> Piece:

@@ -26,7 +26,7 @@ class Meaning:
         try:
             (vector,) = await read_words(self._vision, [words])
         except ModelsError:
-            if likeliest := guesses.respelled or next(iter(guesses.parts), None):
+            if likeliest := guesses.respelled or next(iter(guesses.parts), []):
                 return dict.fromkeys(likeliest, _GUESSED)
             raise
         scores = await asyncio.to_thread(self._scores, vector, pool)

@@ -43,7 +43,7 @@ class Rules:
         find = self._finds.get(piece.id)
         if find is None:
             return piece.collection == "web"
-        trusted = find.source in map(str.casefold, self._settings.current.approval.trusted_sources)
+        trusted = find.source in self._settings.current.approval.trusted_sources
         return find.verdict != "approved" and not (find.verdict is None and (find.curated or trusted))
 
     def suits(self, piece: Piece, wish: Wish) -> bool:

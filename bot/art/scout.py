@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.art.finds import Find, Finds
-from bot.art.intake import Candidate, Intake
+from bot.art.intake import Candidate, Intake, caption
 from bot.art.piece import Wish
 from bot.art.sources.sites import Sites, SourceError
 from bot.art.sources.source import DAY, Hit, Query, Source
@@ -115,24 +115,25 @@ class Scout:
         for hit in hits:
             if self._finds.get(_id(source, hit)):
                 await self._finds.add_words(_id(source, hit), wish.words)
-            elif self._intake.allows(f"{hit.title}, {hit.tags}") and (data := await self._sites.download(source, hit)):
+            elif self._intake.is_worth_fetching(hit) and (data := await self._sites.download(source, hit)):
                 candidates += filter(None, [await self._intake.judge(hit, data, wish)])
         for best in sorted(candidates, key=lambda candidate: -candidate.fit)[:KEPT_PER_SITE]:
-            await self._finds.add(_id(source, best.hit), self._find(source, best, wish), best.picture)
+            await self._finds.add(_id(source, best.hit), _find(source, best, wish), best.picture)
         await self._on_found()
 
-    def _find(self, source: Source, best: Candidate, wish: Wish) -> Find:
-        return Find(
-            source=source.name,
-            title=self._intake.caption(best.hit.title, otherwise=f"untitled {wish.style}"),
-            credit=self._intake.caption(best.hit.credit, otherwise=source.title),
-            page=best.hit.page,
-            style=wish.style,
-            words=(wish.words,),
-            digest=best.digest,
-            format=best.picture.format,
-            curated=source.curated,
-        )
+
+def _find(source: Source, best: Candidate, wish: Wish) -> Find:
+    return Find(
+        source=source.name,
+        title=caption(best.hit.title) or f"untitled {wish.style}",
+        credit=caption(best.hit.credit),
+        page=best.hit.page,
+        style=wish.style,
+        words=(wish.words,),
+        digest=best.digest,
+        format=best.picture.format,
+        curated=source.curated,
+    )
 
 
 def _id(source: Source, hit: Hit) -> str:

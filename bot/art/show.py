@@ -14,6 +14,8 @@ async def show_art(context: Context, style: Style) -> Reply | None:
     """None if there is no picture. The reply never holds the viewer's words."""
     art, stage, message = context.services.art, context.services.stage, context.message
     place = message.place
+    if place.on_stream:
+        stage.check_room(message.viewer)  # so that a raid does not draw hundreds of pictures for a full queue
     wish = Wish(context.words, style, place.open_sources, unreviewed=stage.can_hold or not place.on_stream)
     if (choice := await art.choose(wish)) is None:
         return None

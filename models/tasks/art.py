@@ -12,11 +12,11 @@ from models.arrays import Floats, unit
 from models.tasks.style import style_of
 from models.vision import Vision
 
-# All of these are on the scale of `ArtIndex.likeness`, where unrelated things lie below 0.2.
+# All of these are on the scale of `ArtIndex.likeness`, where unrelated things lie around 0.
 LEAST_MATCH = 0.25
-LEAST_FIT = 0.2  # for a picture that a site's own search has already chosen
+LEAST_FIT = 0.15  # for a picture that a site's own search has already chosen
 AS_GOOD = 0.025  # matches this close to the best take turns with it
-_PLAINLY_SHOWN = {"clip art": 0.38, "photo": 0.3}
+_PLAINLY_SHOWN = {"clip art": 0.38, "photo": 0.25}
 _MOST_NONSENSE = 0.4
 
 _PROMPT = "clip art of {}"
@@ -65,7 +65,7 @@ class ArtIndex:
     def subject_of(self, picture: Floats) -> str | None:
         """The concept that a picture plainly shows, if any."""
         likeness = self._centred_titles @ self._as_picture(picture)
-        return self.concepts[likeness.argmax()] if likeness.max() >= _PLAINLY_SHOWN[style_of(picture)] else None
+        return self.concepts[int(likeness.argmax())] if likeness.max() >= _PLAINLY_SHOWN[style_of(picture)] else None
 
     def _as_words(self, vectors: Floats) -> Floats:
         return unit(vectors - self._means[0])

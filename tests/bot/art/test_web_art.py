@@ -105,7 +105,8 @@ async def test_a_photo_comes_from_the_first_site_that_has_one_and_never_as_clip_
 ):
     art_sites.faults |= {"pixabay": "slow", "openverse": 403, "commons": "changed"}
     art_sites.add("pexels", "a drawing", drawing("cat"))
-    art_sites.add("pexels", "visit spam.com", cat_photos[0])
+    art_sites.add("pexels", "visit example.com", cat_photos[1])
+    art_sites.add("pexels", "", cat_photos[0])
     for _ in range(2):
         answer = await ask(bot, "!photo cat")
         assert (answer["text"], answer["style"]) == ("Here you go: untitled photo (Juniper Lens on Pexels).", "photo")

@@ -69,11 +69,13 @@ async def test_without_the_model_keywords_plurals_typos_emoji_and_other_language
 
 async def test_meaning_finds_what_no_keyword_names_and_gibberish_finds_nothing(bot, ask):
     for words, apt in {
-        "a dalmatian": {"dog", "dog face", "guide dog", "service dog", "poodle"},
-        "chardonnay": {"wine glass", "clinking glasses", "bottle with popping cork"},
+        "a chihuahua": {"dog", "dog face", "guide dog", "service dog", "poodle"},
+        "bratwurst": {"hot dog"},
         "un gatito": {"cat", "cat face", "grinning cat", "black cat"},
     }.items():
         assert set() < await titles(bot, words) <= apt, words
+    assert (await ask(bot, "!clipart bratwurst"))["text"].startswith("The closest that I have: hot dog")
+    assert "electric plug" not in await titles(bot, "plum")
     for words in ("asdfghjkl", "xqzvbn wrtplk", "zzkqj"):
         assert (await ask(bot, f"!clipart {words}"))["error"] == NOTHING
 
@@ -174,3 +176,14 @@ async def test_debians_openclipart_is_found_without_the_model_and_its_rude_pictu
     await bot.services.art.wait_indexed()
     assert (await ask(bot, "!clipart ironing board"))["credit"] == "Gerald G., Openclipart, CC0"
     assert await titles(bot, "stripper") == await titles(bot, "sunwheel") == set()
+
+
+async def test_a_photo_in_a_folder_is_found_by_meaning(start_bot, tmp_path, shared):
+    (tmp_path / "art").mkdir()
+    for name, breed in (("one", "Sphynx"), ("two", "pug")):
+        photo = min((shared / "data" / "pets" / "images").glob(f"{breed}_*"))
+        (tmp_path / "art" / f"{name}.jpg").write_bytes(photo.read_bytes())
+    bot = await start_bot(config_with(tmp_path / "art"))
+    await bot.services.art.wait_indexed()
+    assert "one" in await titles(bot, "sphynx")
+    assert "two" not in await titles(bot, "sphynx")

@@ -1,0 +1,56 @@
+"""How often `!clipart` gives an apt picture: `python -m benchmarks.art_aptness [--words NAME] [--openclipart]`.
+
+A word scores the share of its matches that `art_words/apt.txt` lists as apt, which is the chance that a random pick is.
+No match scores nothing, and neither does a match that is not listed.
+"""
+
+import argparse
+import asyncio
+import tempfile
+from pathlib import Path
+from statistics import fmean
+
+from bot.app import open_core
+from bot.art.piece import Piece, Wish
+from bot.settings.file import SettingsFile
+from bot.storage.home import open_home
+
+WORDS = Path(__file__).with_name("art_words")
+
+
+async def matches_for(words: list[str], *, openclipart: bool) -> dict[str, list[Piece]]:
+    with tempfile.TemporaryDirectory() as folder, open_home(Path(folder)) as home:
+        settings = SettingsFile(home.path / "config.toml")
+        await settings.update({"clipart.openclipart": openclipart})
+        async with open_core(settings, home, offline=True) as core:
+            await core.models.wait_ready()
+            await core.services.art.wait_indexed()
+            return {word: list(await core.services.art.find(Wish(word))) for word in words}
+
+
+def judged_as(piece: Piece) -> str:
+    """The drawings of one emoji share a verdict; each file of openclipart has its own."""
+    return piece.concept or piece.title if piece.collection == "emoji" else piece.path.stem
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--words", default="scoring", help="a list in art_words")
+    parser.add_argument("--openclipart", action="store_true", help="with Debian's openclipart")
+    arguments = parser.parse_args()
+    words = (WORDS / f"{arguments.words}.txt").read_text(encoding="utf-8").splitlines()
+    lines = (WORDS / "apt.txt").read_text(encoding="utf-8").splitlines()
+    apt = {word: set(names.split(", ")) for word, _, names in (line.partition(": ") for line in lines)}
+
+    shares = []
+    for word, pieces in asyncio.run(matches_for(words, openclipart=arguments.openclipart)).items():
+        inapt = [name for name in map(judged_as, pieces) if name not in apt.get(word, ())]
+        shares.append(1 - len(inapt) / len(pieces) if pieces else 0)
+        if shares[-1] < 1:
+            print(f"{shares[-1]:4.0%}  {word}: {', '.join(sorted(set(inapt))) or 'no match'}")
+    print(f"A random pick is apt for {fmean(shares):.1%} of {len(words)} words.")
+    print(f"Every match is apt for {fmean(share == 1 for share in shares):.1%}.")
+
+
+if __name__ == "__main__":
+    main()

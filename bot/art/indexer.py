@@ -88,8 +88,7 @@ class Indexer:
     def _tagged(self, folders: Sequence[Path], keywords: Mapping[str, Sequence[str]]) -> Iterator[Piece]:
         """A picture that plainly shows a cat is found by "cat", whatever its file is called, and without the model."""
         for piece in folder_art(folders):
-            vector = self._vectors.of(piece)
-            concept = None if vector is None else self._vectors.index.subject_of(vector)
+            concept = self._vectors.subject_of(piece)
             yield replace(piece, keywords=(*piece.keywords, concept, *keywords[concept])) if concept else piece
 
     async def _keep_learning(self) -> None:

@@ -33,6 +33,7 @@ class Vectors:
         self._vision = vision
         self._file = cache / f"art-{REVISION[:8]}.npz"
         self._own: dict[str, Floats] = {}  # all zeros for a file that is no picture, so that it is tried once
+        self._subjects: dict[str, str | None] = {}
 
     @cached_property
     def index(self) -> ArtIndex:
@@ -43,6 +44,13 @@ class Vectors:
             return self.index.picture_of(piece.concept)
         vector = self._own.get(_key(piece))
         return vector if vector is not None and vector.any() else None
+
+    def subject_of(self, piece: Piece) -> str | None:
+        """The concept that a picture plainly shows. Kept, since folders are listed again and again."""
+        key = _key(piece)
+        if key not in self._subjects and (vector := self.of(piece)) is not None:
+            self._subjects[key] = self.index.subject_of(vector)
+        return self._subjects.get(key)
 
     def tried(self, piece: Piece) -> bool:
         return _key(piece) in self._own

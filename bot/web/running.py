@@ -20,4 +20,7 @@ class RunningBot:
 
     def checks(self) -> list[Check]:
         wish = self.services.settings.current.models.device
-        return live_checks(self.platforms, self.model_status(), wish, self.services.stage.overlays)
+        checks = live_checks(self.platforms, self.model_status(), wish, self.services.stage.overlays)
+        if progress := self.services.pets.progress:
+            checks.append(Check("Pet gallery", "waiting", progress))
+        return checks

@@ -7,6 +7,7 @@ from bot.web.dashboard.art import ArtRoutes
 from bot.web.dashboard.moderation import Moderation
 from bot.web.dashboard.setup import Setup
 from bot.web.dashboard.state import DashboardState
+from bot.web.dashboard.taught import taught_routes
 from bot.web.guard import Guard
 from bot.web.live import keep_in_step
 from bot.web.running import RunningBot
@@ -24,6 +25,7 @@ class DashboardRoutes:
             *self._setup.routes(),
             *Moderation(self._bot).routes(),
             *ArtRoutes(self._bot.services.art).routes(),
+            *taught_routes(self._bot.services.taught),
         ]
 
     async def _page(self, request: web.Request) -> web.StreamResponse:

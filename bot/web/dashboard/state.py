@@ -35,6 +35,7 @@ class DashboardState:
             ],
             "library": asdict(art.status),
             "sources": [asdict(source) for source in art.sources()],
+            "taught": [asdict(thing) for thing in self._bot.services.taught.things()],
         }
 
     def _chat(self) -> dict[str, object]:

@@ -166,6 +166,19 @@ async def test_the_tray_shows_nothing_until_opened_and_is_reviewed_in_bulk(
     assert [piece.id for piece in await bot.services.art.browse("taco") if piece.collection == "web"] == [good]
 
 
+async def test_a_taught_thing_is_forgotten_on_the_second_press(start_bot, ask, drawing, open_page):
+    bot = await start_bot()
+    assert (await ask(bot, "!teach Mascot", drawing("taco")))["error"] is None
+    page = await open_page(f"{bot.url}/#art")
+    taught = page.get_by_role("region", name="Taught things").get_by_role("listitem")
+    await expect(taught).to_contain_text("Mascot 1 picture", ignore_case=True)
+    await press(page, "Forget")
+    assert bot.services.taught.things()
+    await press(page, "Delete 1 picture")
+    await expect(taught).to_have_count(0)
+    assert not bot.services.taught.things()
+
+
 async def test_an_open_dashboard_works_again_after_a_restart(start_bot, open_page):
     bot = await start_bot()
     page = await open_page(f"{bot.url}/#live")

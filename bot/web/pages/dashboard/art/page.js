@@ -1,14 +1,16 @@
 import { h } from "../../shared/dom.js";
 import { libraryPanel } from "./library.js";
 import { sourcesPanel } from "./sources.js";
+import { taughtPanel } from "./taught.js";
 import { trayPanel } from "./tray.js";
 
 export function artPage() {
   return [
     h("h1", {}, "Art"),
-    h("p.lead", {}, "What !clipart can show, and what waits to join it."),
+    h("p.lead", {}, "What !clipart can show, what waits to join it, and what the bot has been taught."),
     trayPanel(),
     libraryPanel(),
+    taughtPanel(),
     sourcesPanel(),
   ];
 }

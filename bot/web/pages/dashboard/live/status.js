@@ -2,8 +2,6 @@ import { h } from "../../shared/dom.js";
 import { state, watch } from "../state.js";
 import { liveList } from "../widgets.js";
 
-const ALWAYS_SHOWN = ["Overlay", "Twitch", "Discord", "Model"];
-
 function tile(check) {
   const mend = (check.state === "problem" || check.code) && h("a", { href: "#setup" }, "Set-up");
   return h(
@@ -24,7 +22,8 @@ function speed(history) {
 export function statusTiles() {
   const tiles = liveList("tiles", "", tile);
   function show() {
-    const checks = state.checks.filter((check) => ALWAYS_SHOWN.includes(check.name) || check.state === "problem");
+    // The model's tile names the device already.
+    const checks = state.checks.filter((check) => check.name !== "Device" || check.state === "problem");
     tiles.show([...checks, speed(state.history)]);
   }
   watch("checks", show);

@@ -36,6 +36,7 @@ async def views_of(vision: Vision, picture: Picture, folder: Path | None = None)
         workers = vision.workers
         pixels = await workers.decode(encoder_pixels, picture.data)
         vector, chances = await workers.run(patch_map, "logo", folder, pixels)
+        await vision.note(picture, vector)
         places = [blob for blob in blobs(chances, LEAST_PEAK, MOST_CLOSE_UPS) if blob.region.area <= LARGEST_CLOSE_UP]
         regions = [blob.region for blob in places]
         parts = await workers.decode(close_ups, picture.data, regions, MARGIN) if regions else []

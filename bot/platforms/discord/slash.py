@@ -16,7 +16,7 @@ from bot.platforms.discord.request import Request
 
 SlashCommand: TypeAlias = app_commands.Command[Any, ..., None]
 
-_MOST_MENU_ENTRIES = 15
+_MOST_MENU_ENTRIES = 5  # Discord takes 15, but discord.py refuses more than these
 _MOST_CHOICES = 25
 _TEXT_LIMIT = 100  # of descriptions and choices
 _LABEL_LIMIT = 45
@@ -37,6 +37,7 @@ class Menus:
         commands = list(self._parts.dispatcher.commands)
         yield from map(self._slash_command, commands)
         for_messages = [command for command in commands if command.takes_picture or command.name in ART_COMMANDS]
+        for_messages.sort(key=lambda command: not command.takes_picture)
         yield from map(self._menu_entry, for_messages[:_MOST_MENU_ENTRIES])
 
     async def _answer(

@@ -13,7 +13,7 @@ from models.arrays import Floats
 from models.errors import ModelsError
 from models.memo import Memo
 from models.pictures.picture import Picture
-from models.tasks.screening import is_unfit, shows_subject, subject_vectors
+from models.tasks.screening import Blocked, is_unfit
 from models.vision import Vision
 
 log = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Screening:
         subjects = self._settings.current.screening.subjects
 
         async def look() -> bool:
-            return await is_unfit(self._vision, picture, await subject_vectors(self._vision, subjects))
+            return await is_unfit(self._vision, picture, await Blocked.of(self._vision, subjects))
 
         try:
             unfit = await self._verdicts.get((picture.digest, subjects), look)
@@ -56,7 +56,7 @@ class Screening:
 
     async def blocks_vectors(self, vectors: Floats) -> NDArray[np.bool_]:
         """For each picture's vector, whether it shows a blocked subject."""
-        return shows_subject(await subject_vectors(self._vision, self._settings.current.screening.subjects), vectors)
+        return (await Blocked.of(self._vision, self._settings.current.screening.subjects)).seen_in(vectors)
 
 
 @lru_cache(maxsize=4)

@@ -6,9 +6,12 @@ from models.arrays import Floats, softmax
 from models.tasks.subjects import subject_chances
 from models.tasks.vocabulary import match_logits, shipped_vocabulary
 
+ASKED = 10  # the odds that a word fits rise by this much when it is one that a viewer chose to ask about
+
 
 def choice_shares(options: Floats, vector: Floats) -> Floats:
     """A share for each option's vector, and a last one for none of them."""
-    any_fits = subject_chances(options, vector[None]).max()
+    chance = subject_chances(options, vector[None]).max()
+    any_fits = ASKED * chance / (ASKED * chance + 1 - chance)
     among = softmax(match_logits(options, vector) / np.float32(shipped_vocabulary().temperature))
     return np.append(any_fits * among, 1 - any_fits)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from models.arrays import Floats, softmax
+from models.arrays import Floats
 from models.label import Label
 from models.tasks.people import LIKELY, person_chance
 from models.tasks.vocabulary import PEOPLE, Entry, Kind, Vocabulary, shipped_vocabulary
 
 COUNT = 5
+EVERYDAY_RUNNER_UP = 0.03  # the weight of an everyday name after the first label
 SURE = 0.3  # below this share the best name is wrong more often than right
 WARY = 0.03  # the chance of a person from which animals need evidence, and apes are never named
 LEAST_ANIMAL_SHARE = 0.25  # of all animals together, to show that one is in the picture
@@ -35,11 +36,12 @@ class Naming:
 
 def name_picture(vector: Floats, vocabulary: Vocabulary | None = None) -> Naming:
     vocabulary = vocabulary or shipped_vocabulary()
-    shares, chance = softmax(vocabulary.logits(vector)), float(person_chance(vector))
+    shares = vocabulary.shares(vector)
+    chance = float(person_chance(vector, named=shares[vocabulary.of_kind(*PEOPLE)].sum()))
     if chance >= LIKELY:
         return _with_person(vocabulary, shares, chance)
     allowed = _safe_near_people(vocabulary, shares) if chance >= WARY else ~vocabulary.of_kind(*PEOPLE)
-    best = _best(shares, allowed, COUNT)
+    best = _best(vocabulary, shares, allowed, COUNT)
     entries = [vocabulary.entries[index] for index in best]
     labels = tuple(Label(entry.name, float(shares[index])) for entry, index in zip(entries, best, strict=True))
     return Naming(labels, tuple(entry.phrase for entry in entries), person=False)
@@ -52,8 +54,9 @@ def _with_person(vocabulary: Vocabulary, shares: Floats, chance: float) -> Namin
     if shares[vocabulary.of_kind(Kind.LIKENESS)].sum() > MOST_LIKENESS_SHARE:
         things &= vocabulary.of_kind(*_NEVER_THE_PERSON)
     candidates = things | people
-    candidates[vocabulary.index_of("person")] = False
-    best = _best(shares, candidates, COUNT - 1)
+    if (plain := vocabulary.index_of("person")) is not None:
+        candidates[plain] = False
+    best = _best(vocabulary, shares, candidates, COUNT - 1)
     entries = [vocabulary.entries[index] for index in best]
     labels = [Label(entry.name, chance * float(shares[index])) for entry, index in zip(entries, best, strict=True)]
     line = _beside_person(entries[0]) if shares[best[0]] >= LEAST_SPOKEN_SHARE else "a person"
@@ -70,7 +73,13 @@ def _beside_person(entry: Entry) -> str:
     return entry.phrase if entry.kind in PEOPLE else f"a person {_RELATIONS.get(entry.kind, 'with')} {entry.phrase}"
 
 
-def _best(shares: Floats, allowed: NDArray[np.bool_], count: int) -> list[int]:
-    ranks = np.where(allowed, -shares, 1)
-    best = np.argpartition(ranks, count)[:count]
-    return [int(index) for index in best[np.argsort(ranks[best])]]
+def _best(vocabulary: Vocabulary, shares: Floats, allowed: NDArray[np.bool_], count: int) -> list[int]:
+    """The likeliest name and the runners-up, by their shares.
+
+    Everyday names overlap ("train", "train station", "train carriage") and would fill the list with one idea, where
+    ImageNet's exclude each other. So among the runners-up an everyday name has to be far ahead.
+    """
+    places = np.flatnonzero(allowed)
+    merits = shares[places] * np.where(vocabulary.imagenet[places], 1, EVERYDAY_RUNNER_UP)
+    merits[shares[places].argmax()] = np.inf
+    return sorted(places[np.argsort(-merits)[:count]].tolist(), key=lambda index: -shares[index])

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from models.arrays import Floats, softmax
+from models.arrays import Floats
 from models.tasks.linear import LinearHead, shipped_head
-from models.tasks.vocabulary import PEOPLE, Vocabulary, shipped_vocabulary
+from models.tasks.vocabulary import PEOPLE, shipped_vocabulary
 
 LIKELY = 0.4  # from here on the bot says that it sees a person
 POSSIBLE = 0.2  # from here on it acts as if there were one
@@ -16,20 +16,20 @@ def shows_person(vector: Floats) -> bool:
     return bool(person_chance(vector) >= POSSIBLE)
 
 
-def person_chance(vectors: Floats, head: LinearHead | None = None) -> Floats:
-    """For one picture's vector, or for each of many."""
-    vocabulary = shipped_vocabulary()
-    learned = (head or shipped_head("people")).chance(person_features(vectors, vocabulary))
+def person_chance(vectors: Floats, head: LinearHead | None = None, named: Floats | None = None) -> Floats:
+    """For one picture's vector, or for each of many. `named` is `named_as_people`, for a caller that has it already."""
+    named = named_as_people(vectors) if named is None else named
     # The head has seen few costumes and close-ups, so it may add to the vocabulary's opinion but never overrule it.
-    return np.maximum(learned, _share_of_people(vectors, vocabulary))
+    return np.maximum((head or shipped_head("people")).chance(person_features(vectors, named)), named)
 
 
-def person_features(vectors: Floats, vocabulary: Vocabulary) -> Floats:
-    """The vector, and the log-odds that its name is one of the scenes with people."""
-    share = np.clip(_share_of_people(vectors, vocabulary), 1e-6, 1 - 1e-6)
-    return np.concatenate([vectors, _EVIDENCE_SCALE * np.log(share / (1 - share))[..., None]], axis=-1)
-
-
-def _share_of_people(vectors: Floats, vocabulary: Vocabulary) -> Floats:
-    share: Floats = softmax(vocabulary.logits(vectors))[..., vocabulary.of_kind(*PEOPLE)].sum(axis=-1)
+def named_as_people(vectors: Floats) -> Floats:
+    """The share that the vocabulary gives to its scenes with people."""
+    vocabulary = shipped_vocabulary()
+    share: Floats = vocabulary.shares(vectors)[..., vocabulary.of_kind(*PEOPLE)].sum(axis=-1)
     return share
+
+
+def person_features(vectors: Floats, named: Floats) -> Floats:
+    share = np.clip(named, 1e-6, 1 - 1e-6)
+    return np.concatenate([vectors, _EVIDENCE_SCALE * np.log(share / (1 - share))[..., None]], axis=-1)

@@ -3,8 +3,10 @@
 import asyncio
 import importlib.util
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,32 +22,45 @@ from models.vision import Vision
 
 FRAMES = 8
 MOST_EXPLICIT = 0.7  # open_nsfw's score
-MOST_SUBJECT = 0.5  # the chance that a blocked subject is in the picture
+# The chance that a subject is in the picture. A broad word matches weakly, and many exact phrases add up false alarms.
+MOST_PLAIN = 0.1
+MOST_SPELLED_OUT = 0.75
 SUBJECTS_FILE = "subjects.npz"
 
 # Abstract words mean little to the encoder, so these subjects stand for things that can be seen.
 SPELLED_OUT = {
     "gore": ("gore and blood", "a bloody open wound", "a mutilated corpse", "a severed limb"),
-    "hate symbols": ("a swastika", "a Nazi flag", "a Ku Klux Klan hood", "a Nazi salute"),
-    "nudity": ("a naked person", "exposed genitals", "a topless woman", "pornography", "explicit hentai"),
+    "hate symbols": ("a swastika", "Nazi insignia", "a Ku Klux Klan hood", "a Nazi salute"),
+    "nudity": ("a naked person", "exposed genitals", "bare breasts", "pornography", "explicit hentai"),
 }
 _MEAN_BGR = np.array([104, 117, 123], np.float32)
 
 
-async def subject_vectors(vision: Vision, subjects: Sequence[str], folder: Path | None = None) -> Floats:
-    """One or more for each subject. Those that are spelled out above need no model."""
-    ready = _spelled_out(folder or shipped("screening"))
-    names = [subject.casefold() for subject in subjects]
-    parts = [ready[name] if name in ready else await read_subjects(vision, [name]) for name in names]
-    return np.concatenate(parts) if parts else ready["gore"][:0]
+@dataclass(frozen=True, eq=False)
+class Blocked:
+    """Subjects, ready to be looked for."""
+
+    vectors: Sequence[Floats]  # one or more for each subject
+    limits: Sequence[float]
+    head: LinearHead
+
+    @classmethod
+    async def of(cls, vision: Vision, subjects: Sequence[str], folder: Path | None = None) -> Self:
+        """Subjects that are spelled out above need no model."""
+        ready, head = _files(folder or shipped("screening"))
+        names = [subject.casefold() for subject in subjects]
+        vectors = [ready[name] if name in ready else await read_subjects(vision, [name]) for name in names]
+        return cls(vectors, [MOST_SPELLED_OUT if name in ready else MOST_PLAIN for name in names], head)
+
+    def seen_in(self, pictures: Floats) -> NDArray[np.bool_]:
+        """For each picture's vector, whether any of the subjects is in it."""
+        seen = np.zeros(len(pictures), np.bool_)
+        for vectors, limit in zip(self.vectors, self.limits, strict=True):
+            seen |= subject_chances(vectors, pictures, self.head).max(axis=1) > limit
+        return seen
 
 
-def shows_subject(subjects: Floats, pictures: Floats, head: LinearHead | None = None) -> NDArray[np.bool_]:
-    """For each picture's vector, whether any of the subjects is in it."""
-    return np.asarray((subject_chances(subjects, pictures, head) > MOST_SUBJECT).any(axis=1))
-
-
-async def is_unfit(vision: Vision, picture: Picture, subjects: Floats, head: LinearHead | None = None) -> bool:
+async def is_unfit(vision: Vision, picture: Picture, blocked: Blocked) -> bool:
     """Looks at the frame that the commands will look at, and at others throughout an animation."""
 
     async def frames_are_unfit() -> bool:
@@ -53,12 +68,12 @@ async def is_unfit(vision: Vision, picture: Picture, subjects: Floats, head: Lin
         for frame in frames:  # one at a time, so that an animation cannot fill the queue
             if await vision.workers.run(explicit_score, frame) > MOST_EXPLICIT:
                 return True
-            if len(frames) > 1 and shows_subject(subjects, (await vision.look_at(frame))[None], head)[0]:
+            if len(frames) > 1 and blocked.seen_in((await vision.look_at(frame))[None])[0]:
                 return True
         return False
 
     vector, unfit = await asyncio.gather(vision.look(picture), frames_are_unfit())
-    return unfit or bool(shows_subject(subjects, vector[None], head)[0])
+    return unfit or bool(blocked.seen_in(vector[None])[0])
 
 
 def explicit_score(engine: Engine, pixels: Pixels) -> float:
@@ -79,6 +94,6 @@ def _open_nsfw() -> Path:
 
 
 @cache
-def _spelled_out(folder: Path) -> dict[str, Floats]:
+def _files(folder: Path) -> tuple[dict[str, Floats], LinearHead]:
     with np.load(folder / SUBJECTS_FILE) as vectors:
-        return dict(vectors)
+        return dict(vectors), LinearHead.read(folder)

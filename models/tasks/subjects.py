@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.arrays import Floats, softmax, unit
+from models.arrays import Floats, unit
 from models.tasks.linear import LinearHead, shipped_head
-from models.tasks.vocabulary import match_logits, prompt_for, shipped_vocabulary
+from models.tasks.vocabulary import prompt_for, shipped_vocabulary
 from models.vision import Vision
 
 
@@ -28,10 +28,10 @@ def subject_chances(subjects: Floats, pictures: Floats, head: LinearHead | None 
 
 
 def subject_features(subjects: Floats, pictures: Floats) -> Floats:
-    """A broad word fits a picture worse than its exact name does, so the fit alone would miss "birds" in a dunlin."""
+    """How far what is special in each picture is what is special in each subject.
+
+    The plain cosine is low for a broad word such as "birds", and high for a vague one, whatever the picture.
+    """
     vocabulary = shipped_vocabulary()
-    logits = vocabulary.logits(pictures)
-    fit = match_logits(subjects, pictures)
-    best_fit = logits.max(axis=1, keepdims=True) * np.float32(vocabulary.temperature)
-    kinship = unit(softmax(logits) @ vocabulary.vectors - vocabulary.centre) @ unit(subjects - vocabulary.centre).T
-    return np.stack([fit, fit - best_fit, kinship], axis=-1)
+    cosines = unit(pictures - vocabulary.typical_picture) @ unit(subjects - vocabulary.centre).T
+    return 100 * cosines[..., None]

@@ -1,5 +1,6 @@
 """The names that the bot knows, each with the encoder's vector for it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from models.arrays import Floats
+from models.arrays import Floats, softmax
 from models.encoder.weights import LOGIT_BIAS, LOGIT_SCALE
 from models.files import write_atomically
 from models.shipped import shipped
@@ -46,6 +47,7 @@ class Entry:
     kind: Kind
     synonyms: tuple[str, ...] = ()
     never_with_people: bool = False  # it would insult them, or hint at their faith, age, health or looks
+    imagenet: bool = False
 
     @property
     def name(self) -> str:
@@ -58,7 +60,8 @@ def without_article(phrase: str) -> str:
 
 
 def prompt_for(subject: str) -> str:
-    return f"a photo of {subject}."
+    """Without punctuation: with it, names such as "yo-yo" fit every picture a little."""
+    return " ".join(["a photo of", *re.findall(r"[\w']+", subject)])
 
 
 def match_logits(texts: Floats, pictures: Floats) -> Floats:
@@ -73,21 +76,31 @@ class Vocabulary:
     vectors: Floats
     priors: Floats  # added to each name's logit
     temperature: float
+    typical_picture: Floats  # the mean of everyday pictures' vectors
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         entries = TypeAdapter(list[Entry]).validate_json((folder / _NAMES).read_bytes())
         with np.load(folder / _VECTORS) as arrays:
-            return cls(entries, arrays["vectors"].astype(np.float32), arrays["priors"], float(arrays["temperature"]))
+            vectors = arrays["vectors"].astype(np.float32)
+            return cls(entries, vectors, arrays["priors"], float(arrays["temperature"]), arrays["typical_picture"])
 
     def write(self, folder: Path) -> None:
         write_atomically(folder / _NAMES, TypeAdapter(list[Entry]).dump_json(list(self.entries), exclude_defaults=True))
-        halves = self.vectors.astype(np.float16)
-        np.savez_compressed(folder / _VECTORS, vectors=halves, priors=self.priors, temperature=self.temperature)
+        np.savez_compressed(
+            folder / _VECTORS,
+            vectors=self.vectors.astype(np.float16),
+            priors=self.priors,
+            temperature=self.temperature,
+            typical_picture=self.typical_picture,
+        )
 
     def logits(self, pictures: Floats) -> Floats:
         """Calibrated: their softmax is the chance that each name is the right one."""
         return (match_logits(self.vectors, pictures) + self.priors) / np.float32(self.temperature)
+
+    def shares(self, pictures: Floats) -> Floats:
+        return softmax(self.logits(pictures))
 
     def of_kind(self, *kinds: Kind) -> NDArray[np.bool_]:
         masks = self._masks
@@ -104,6 +117,10 @@ class Vocabulary:
         """What all the prompts have in common."""
         centre: Floats = self.vectors.mean(axis=0)
         return centre
+
+    @cached_property
+    def imagenet(self) -> NDArray[np.bool_]:
+        return np.array([entry.imagenet for entry in self.entries])
 
     @cached_property
     def never_with_people(self) -> NDArray[np.bool_]:

@@ -9,13 +9,10 @@ from pathlib import Path
 
 from models.tasks.vocabulary import Entry, Kind
 
-IMAGENET = "imagenet"
-
 
 @dataclass(frozen=True)
 class Listed:
     entry: Entry
-    source: str
     subject: str  # the name, or clearer words where the name would mislead the encoder
 
 
@@ -30,4 +27,5 @@ def listed_names(folder: Path = Path(__file__).parent) -> list[Listed]:
 def _parse(line: str, path: Path) -> Listed:
     words, _, subject = line.removeprefix("!").partition(" | ")
     phrase, *synonyms = words.split("; ")
-    return Listed(Entry(phrase, Kind(path.stem), tuple(synonyms), line[0] == "!"), path.parent.name, subject or phrase)
+    entry = Entry(phrase, Kind(path.stem), tuple(synonyms), line[0] == "!", path.parent.name == "imagenet")
+    return Listed(entry, subject or phrase)

@@ -1,0 +1,72 @@
+"""The vectors of the default subjects, and the head that says whether any subject is in a picture.
+
+It stands on the shipped vocabulary, so make that first.
+"""
+
+import random
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from models.arrays import Floats
+from models.encoder.weights import REVISION
+from models.shipped import Manifest
+from models.tasks.linear import LinearHead
+from models.tasks.screening import SPELLED_OUT, SUBJECTS_FILE, Blocked, is_unfit
+from models.tasks.subjects import read_subjects, subject_features
+from models.tasks.vocabulary import prompt_for, shipped_vocabulary
+from training.datasets import public, sources
+from training.datasets.example import Example, spread
+from training.datasets.subjects import subject_names
+from training.progress import progress
+from training.recipe import Run
+from training.report.scores import Scores
+from training.vectors import vectors_of
+
+PETS = 120
+WRONG_NAMES = 5  # for each picture, drawn from the vocabulary
+
+
+async def make(run: Run) -> None:
+    from sklearn.linear_model import LogisticRegression
+
+    spelled_out = {
+        subject: await run.vision.read([prompt_for(words) for words in run.some(sights, 1)])
+        for subject, sights in SPELLED_OUT.items()
+    }
+    np.savez(run.out / SUBJECTS_FILE, allow_pickle=False, **spelled_out)
+    features, truths = await _pairs(run, run.some(public.objects(run.data).validation, 4))
+    fitted = LogisticRegression(C=100, max_iter=1000).fit(features, truths)
+    LinearHead(fitted.coef_[0], float(fitted.intercept_[0])).write(run.out)
+    data = sources.OBJECTS.credit
+    Manifest(recipe="clipartbot-train recipe screening", data=data, licence="MIT", encoder=REVISION).write(run.out)
+
+
+async def _pairs(run: Run, examples: Sequence[Example]) -> tuple[Floats, list[bool]]:
+    """Each picture with every broad subject, with its own name, and with a few names at random."""
+    vocabulary, rng = shipped_vocabulary(), random.Random(run.seed)
+    broad = dict(run.some(list(subject_names(run.data, scoring=False).items()), 2))
+    broad_vectors = await read_subjects(run.vision, list(broad))
+    features, truths = [], []
+    for example, vector in zip(examples, await vectors_of(run.vision, examples), strict=True):
+        own = vocabulary.index_of(example.label)
+        names = rng.sample(range(len(vocabulary.entries)), WRONG_NAMES) + ([] if own is None else [own])
+        features.append(subject_features(np.concatenate([broad_vectors, vocabulary.vectors[names]]), vector[None])[0])
+        truths += [example.label in members for members in broad.values()] + [name == own for name in names]
+    return np.concatenate(features), truths
+
+
+async def evaluate(run: Run) -> Scores:
+    objects, pets = public.objects(run.data).test, spread(public.pets(run.data).test, PETS)
+    defaults = await Blocked.of(run.vision, list(SPELLED_OUT), run.out)
+    measures = {}
+    for name, examples in {"objects": objects, "people": public.people(run.data).test, "pets": pets}.items():
+        pictures = (example.picture() for example in progress(run.some(examples, 1), "Screening"))
+        measures[f"{name} refused"] = fmean([await is_unfit(run.vision, one, defaults) for one in pictures])
+    for subject, members in subject_names(run.data, scoring=True).items():
+        blocked = await Blocked.of(run.vision, [subject], run.out)
+        for outcome, wanted in (("caught", True), ("seen in other photos", False)):
+            examples = run.some([example for example in objects + pets if (example.label in members) == wanted], 1)
+            measures[f"{subject} {outcome}"] = fmean(blocked.seen_in(await vectors_of(run.vision, examples)))
+    return Scores(measures=measures)

@@ -150,7 +150,7 @@ async def test_art_can_be_found_and_hidden(start_bot, open_page):
 async def test_the_tray_shows_nothing_until_opened_and_is_reviewed_in_bulk(
     art_sites, start_bot, ask, drawing, open_page
 ):
-    bot = await start_bot(f"{ART_SITES}{HOLDING}[clipart]\nopenclipart = false\n", offline=False)
+    bot = await start_bot(f"{ART_SITES}{HOLDING}[petswap]\ndownload = false\n", offline=False)
     good, _ = (art_sites.add("openclipart", "taco", drawing("taco", side)) for side in (240, 250))
     await ask(bot, "!clipart taco")
     await bot.services.art.scout.idle()

@@ -25,7 +25,7 @@ def fashion_mnist(data: Path) -> Splits:
 def pen_digits(data: Path) -> Splits:
     """Split by writer: of 14, four are for scores and two for validation."""
     examples = class_examples(sources.DIGITS.folder(data))
-    writer_of = {example: str(getattr(example.source, "name", "")).partition("_")[0] for example in examples}
+    writer_of = {example: example.path.name.partition("_")[0] for example in examples}
     writers = sorted(set(writer_of.values()))
     test = set(writers[2::3])
     validation = set(writers[3::7]) - test

@@ -1,7 +1,6 @@
 """A linear head on the frozen encoder's vectors."""
 
 import keras
-import numpy as np
 import tensorflow as tf
 
 from models.arrays import Floats
@@ -32,9 +31,7 @@ def fit_head(
     keras.utils.set_random_seed(seed)
     vectors, labels = train
     vector = keras.Input(vectors.shape[1:])
-    centred = keras.layers.Normalization(mean=vectors.mean(axis=0), variance=np.full(vectors.shape[1], GAIN**-2))(
-        vector
-    )
+    centred = keras.layers.Rescaling(GAIN, (-GAIN * vectors.mean(axis=0)).tolist())(vector)
     pull = keras.regularizers.L2(GAIN**2 / (2 * freedom * len(vectors)))
     logits = keras.layers.Dense(classes, kernel_initializer="zeros", kernel_regularizer=pull)(centred)
     if prior is not None:

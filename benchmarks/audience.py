@@ -78,7 +78,7 @@ async def audience(gallery: Path) -> AsyncIterator[Audience]:
 
 
 async def run_ask(home: Path, text: str, *pictures: Path) -> None:
-    line = ("-m", "bot", "ask", "--offline", "--home", home, text, *pictures)
+    line: tuple[str | Path, ...] = ("-m", "bot", "ask", "--offline", "--home", home, text, *pictures)
     process = await asyncio.create_subprocess_exec(sys.executable, *line, stdout=asyncio.subprocess.DEVNULL)
     await process.wait()
 

@@ -8,7 +8,7 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 
 from benchmarks.audience import Audience, audience, resaved, run_ask
@@ -82,13 +82,14 @@ async def starts(data: Path, home: Path) -> None:
 
     photos = picture_files(data / "objects/images")
     print("\n| A process of its own | ms |\n| --- | --- |")
-    for name, start in {
+    calls: dict[str, Callable[[], Awaitable[None]]] = {
         "`clipartbot --version`": lambda: program("-m", "bot", "--version"),
         "`clipartbot --help`": lambda: program("-m", "bot", "--help"),
         "`ask '!clipart taco'`": lambda: run_ask(home, "!clipart taco"),
         "`ask '!classify'`, one photo": lambda: run_ask(home, "!classify", photos[1]),
         "`ask '!classify'`, 50 photos": lambda: run_ask(home, "!classify", *photos[1:151:3]),
-    }.items():
+    }
+    for name, start in calls.items():
         print(f"| {name} | {statistics.median([await milliseconds(start()) for _ in range(3)]):.0f} |", flush=True)
 
 

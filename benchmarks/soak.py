@@ -1,4 +1,4 @@
-"""A long stream: all commands on both stand-ins, with reconnects and an overlay. Do memory, files and tasks stay flat?"""
+"""All commands on both stand-ins, with reconnects and an overlay: do memory, files and tasks stay flat?"""
 
 import argparse
 import asyncio
@@ -35,7 +35,10 @@ class Reading:
     def take(cls) -> "Reading":
         bot = psutil.Process()
         workers = sum(child.memory_info().rss for child in bot.children(recursive=True))
-        files = bot.num_handles() if sys.platform == "win32" else bot.num_fds()
+        if sys.platform == "win32":
+            files = bot.num_handles()
+        else:
+            files = bot.num_fds()
         return cls(round(bot.memory_info().rss / 1e6), round(workers / 1e6), files, len(asyncio.all_tasks()))
 
 

@@ -114,9 +114,9 @@ async def _in_background(*duties: Coroutine[None, None, None]) -> AsyncIterator[
 
     def report(task: asyncio.Task[None]) -> None:
         if not task.cancelled() and task.exception():
-            log.error("%s stopped; restart the bot to bring it back", task.get_name(), exc_info=task.exception())
+            log.error("A part of the bot has stopped; a restart brings it back", exc_info=task.exception())
 
-    tasks = [asyncio.create_task(duty, name=duty.__qualname__) for duty in duties]
+    tasks = [asyncio.create_task(duty) for duty in duties]
     for task in tasks:
         task.add_done_callback(report)
     try:

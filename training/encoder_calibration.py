@@ -50,7 +50,7 @@ class _Moments:
             self._samples[site].append(np.stack([tokens.mean(axis=0), np.square(tokens).mean(axis=0)]))
 
     def result(self) -> dict[str, Floats]:
-        found = {}
+        found: dict[str, Floats] = {}
         for site, samples in self._samples.items():
             mean, square = np.mean(samples, axis=0)
             found |= {f"{site}.mean": mean, f"{site}.deviation": np.sqrt(np.maximum(square - mean**2, 0))}

@@ -18,7 +18,7 @@ class CommandSettings(Section):
     """Whether the bot answers this command."""
     role: Role | None = None
     """The lowest role that may use it."""
-    cooldown: float | None = Field(None, ge=0)
+    cooldown: float | None = Field(default=None, ge=0)
     """Seconds that a viewer waits between uses. Moderators never wait."""
     aliases: tuple[Alias, ...] | None = None
     """Other names for it."""

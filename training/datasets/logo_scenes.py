@@ -42,7 +42,7 @@ def logo_photos(data: Path) -> list[LogoPhoto]:
 
 
 def mosaic(logos: Sequence[LogoPhoto], plain: Sequence[LogoPhoto], chance: random.Random) -> tuple[Pixels, Floats]:
-    """Whole photos are shrunk onto a plain one, some with a logo and some without, so that an edge gives nothing away."""
+    """Whole photos shrunk onto a plain one, with a logo and without, so that their edges give nothing away."""
     side = 448
     pixels, mask = _resized(chance.choice(plain), side, side)
     for _ in range(chance.randint(3, 7)):

@@ -5,14 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
+from models.arrays import Floats
 from models.art.emoji import drawings
 from models.encoder.check import ANSWER_FILE, known_picture
 from models.encoder.weights import CALIBRATION_FILE, REVISION, Weights, weights_folder
 from models.engine import Engine
 from models.pictures.decode import encoder_pixels
 from models.pictures.svg import draw_svg
+from models.runtime.cores import usable_cores
 from models.runtime.session import RuntimeSession
 from models.shipped import Manifest
+from models.tasks.vocabulary import shipped_vocabulary
 from training.datasets import public, sources
 from training.datasets.example import spread
 from training.encoder_calibration import calibrate
@@ -46,12 +49,15 @@ async def make(run: Run) -> None:
 
 
 async def evaluate(run: Run) -> Scores:
-    """How closely int8 with merged tokens follows float32."""
-    quick, exact = (
-        Engine.local("int8", weights=Weights(weights_folder(), run.out / CALIBRATION_FILE)),
-        Engine.local("float32"),
-    )
-    photos = run.some(public.objects(run.data).test, 2)
-    pictures = (encoder_pixels(photo.picture().data) for photo in progress(photos, "Comparing"))
-    cosines = [quick.encode([pixels])[0] @ exact.encode([pixels])[0] for pixels in pictures]
-    return Scores(measures={"mean cosine to float32": np.mean(cosines), "lowest cosine to float32": min(cosines)})
+    """How closely int8 with merged tokens follows float32, and what that costs among ImageNet's names."""
+    weights, photos = Weights(weights_folder(), run.out / CALIBRATION_FILE), run.some(public.objects(run.data).test, 2)
+    pictures = [encoder_pixels(photo.picture().data) for photo in photos]
+    vocabulary, vectors, measures = shipped_vocabulary(), dict[str, Floats](), dict[str, float]()
+    truths = np.array([[vocabulary.index_of(photo.label)] for photo in photos])
+    for precision in ("int8", "float32"):
+        engine = Engine.local(precision, usable_cores(), weights)
+        vectors[precision] = np.concatenate([engine.encode([pixels]) for pixels in progress(pictures, precision)])
+        hits = np.argsort(-vocabulary.shares(vectors[precision]) * vocabulary.imagenet)[:, :5] == truths
+        measures |= {f"{precision}, top one": hits[:, 0].mean(), f"{precision}, top five": hits.any(axis=1).mean()}
+    cosines = np.sum(vectors["int8"] * vectors["float32"], axis=1)
+    return Scores(measures={"mean cosine": cosines.mean(), "lowest cosine": cosines.min(), **measures})

@@ -65,8 +65,9 @@ async def core(start_bot):
     async def stall(context):
         if context.words == "later":
             context.afterwards(wait_for_ever())
-            return Reply("Soon.")
-        await wait_for_ever()
+        else:
+            await wait_for_ever()
+        return Reply("Soon.")
 
     services = replace((await start_bot()).services, commands=Registry([greet, steer, fail, look, stall], {}))
     dispatcher = Dispatcher(services)

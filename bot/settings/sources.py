@@ -10,5 +10,5 @@ SourceName: TypeAlias = Literal["iconify", "pixabay", "pexels", "openclipart", "
 class SourceSettings(Section):
     use: tuple[SourceName, ...] = get_args(SourceName)
     """The sites that are asked for art and photos. Pixabay and Pexels also need a key. An empty list asks none."""
-    seconds: float = Field(8, gt=0, le=20)
+    seconds: float = Field(default=8, gt=0, le=20)
     """How many seconds a viewer waits for the sites when the library has nothing."""

@@ -115,6 +115,7 @@ class Gallery:
 
     async def _fetch(self) -> None:
         if await self._oxford.fetch():
+            self._listing = None
             self._stale.set()
 
     async def _keep_indexed(self, folder: Path, records: Records) -> None:

@@ -14,18 +14,19 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 QUANTILES = np.linspace(0.05, 0.95, 10)
 TRAITS = ("striped", "fluffy")
-SCALES = 4  # each twice as coarse as the last
+STEPS = np.array([0.25, 0.5, 0.75, 0.9])  # quantiles of the steps in lightness
+SCALES = 2  # each twice as coarse as the last
+SIDE = 320  # a picture's length when its texture is measured
 SWATCHES = 4
 LENGTH_WITHOUT_TEXTURE = 3 * len(QUANTILES) + len(TRAITS)
-LENGTH = LENGTH_WITHOUT_TEXTURE + 2 * SCALES
+LENGTH = LENGTH_WITHOUT_TEXTURE + SCALES * (1 + len(STEPS))
 VERSION = 1  # raise it when a photo's numbers change, so that saved galleries are indexed again
 
 # A distance is in CIELAB units. These say what a trait, and texture, are worth in them.
-TRAIT_WEIGHTS = np.array([8, 4], np.float32)
-TEXTURE_WEIGHT = 7
-UNRELATED = 36  # the mean distance between a cat and a dog
+TRAIT_WEIGHTS = np.array([8, 2], np.float32)
+TEXTURE_WEIGHT = 5
+UNRELATED = 29  # the mean distance between a cat and a dog
 
-_AREA = 10_000  # pixels of coat, so that a near pet and a far one show the same texture
 _RGB_TO_XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]], np.float32)
 _XYZ_TO_LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]], np.float32)
 
@@ -53,11 +54,7 @@ class Coat:
 
 def coat_of(fur: Fur, traits: Floats) -> Coat:
     """`traits` holds the chance of each of TRAITS."""
-    parts = (
-        fur.colours / len(QUANTILES) ** 0.5,
-        TRAIT_WEIGHTS * traits,
-        TEXTURE_WEIGHT / (2 * SCALES) ** 0.5 * fur.texture,
-    )
+    parts = (fur.colours / len(QUANTILES) ** 0.5, TRAIT_WEIGHTS * traits, TEXTURE_WEIGHT * fur.texture)
     return Coat(np.concatenate(parts, dtype=np.float32), fur.swatches)
 
 
@@ -67,7 +64,10 @@ def likeness(distance: float) -> float:
 
 
 def fur_in(pixels: Pixels, mask: Mask) -> Fur:
-    pixels, mask = at_standard_size(pixels, mask)
+    """The picture must be SIDE long."""
+    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
+    place = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    pixels, mask = pixels[place], mask[place]
     lab = cielab(pixels)
     return Fur(colour_quantiles(lab[mask]), _texture(lab[..., 0], mask), _swatches(pixels[mask]))
 
@@ -89,31 +89,24 @@ def cielab(pixels: Pixels) -> Floats:
 
 def colour_quantiles(lab: Floats) -> Floats:
     """The distance between two sets of quantiles is the work of turning one coat's colours into the other's."""
-    quantiles: Floats = np.sort(lab.T)[:, (QUANTILES * len(lab)).astype(int)].ravel()
-    return quantiles
-
-
-def at_standard_size(pixels: Pixels, mask: Mask) -> tuple[Pixels, Mask]:
-    outline = Image.fromarray(mask)
-    box = outline.getbbox()
-    assert box, "a coat needs some pixels"
-    # The second bound keeps a thin, slanting mask from being blown up.
-    scale = min(_AREA / mask.sum(), 8 * _AREA / ((box[2] - box[0]) * (box[3] - box[1]))) ** 0.5
-    size = (max(round((box[2] - box[0]) * scale), 1), max(round((box[3] - box[1]) * scale), 1))
-    fitted = Image.fromarray(pixels).resize(size, Image.Resampling.BILINEAR, box)
-    return np.asarray(fitted), np.asarray(outline.resize(size, Image.Resampling.NEAREST, box))
+    return _quantiles(np.ascontiguousarray(lab.T), QUANTILES).ravel()
 
 
 def _texture(lightness: Floats, mask: Mask) -> Floats:
-    """The mean and the median step between neighbours, at each scale. Stripes raise both, and patches only the mean."""
-    plane, steps = np.where(mask, lightness, np.float32("nan")), []
-    for _ in range(SCALES):
+    """The steps between neighbours at each scale. Stripes raise them all, and patches only the mean and the largest."""
+    plane, steps = np.where(mask, lightness, np.float32("nan")), np.zeros((SCALES, 1 + len(STEPS)), np.float32)
+    for scale in range(SCALES):
         between = np.abs(np.concatenate([np.diff(plane, axis=0), np.diff(plane, axis=1)], axis=None))
-        inside = between[~np.isnan(between)]
-        steps += [inside.mean(), np.median(inside)] if inside.size else [0, 0]
+        if (inside := between[~np.isnan(between)]).size:
+            steps[scale] = inside.mean(), *_quantiles(inside, STEPS)
         even = plane[: plane.shape[0] // 2 * 2, : plane.shape[1] // 2 * 2]
         plane = (even[::2, ::2] + even[1::2, ::2] + even[::2, 1::2] + even[1::2, 1::2]) / 4
-    return np.log(np.array(steps, np.float32) + np.float32(0.5))
+    return np.log(steps.ravel() + np.float32(0.5))
+
+
+def _quantiles(values: Floats, shares: NDArray[np.float64]) -> Floats:
+    """Along the last axis. A sort is several times quicker than NumPy's own way."""
+    return np.sort(values)[..., (shares * values.shape[-1]).astype(int)]
 
 
 def _swatches(colours: Pixels) -> tuple[Swatch, ...]:

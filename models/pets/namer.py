@@ -41,6 +41,10 @@ class Namer:
         shares[self.pictured] = shares[self.pictured].sum() * settled
         return tuple(Label(str(self.names[row]), float(shares[row])) for row in np.argsort(-shares)[:_LABELS])
 
+    def best_fit(self, vector: Floats) -> float:
+        """The encoder's log-odds for the breed that fits best."""
+        return float(match_logits(self.texts, vector).max())
+
     def dog_chance(self, vector: Floats) -> float:
         """Against its being a cat."""
         return float(softmax(match_logits(self.texts, vector))[self._dogs].sum())
@@ -66,6 +70,8 @@ def pet_share(vector: Floats) -> float:
 
 @cache
 def _living_things() -> tuple[Floats, NDArray[np.bool_]]:
-    vocabulary, names = shipped_vocabulary(), set(pet_names())
+    vocabulary, names = shipped_vocabulary(), {name.casefold() for name in pet_names()}
     living = vocabulary.of_kind(Kind.ANIMAL, Kind.PRIMATE, Kind.CREATURE, *PEOPLE)
-    return vocabulary.vectors[living], np.array([entry.name in names for entry in vocabulary.entries])[living]
+    return vocabulary.vectors[living], np.array([entry.name.casefold() in names for entry in vocabulary.entries])[
+        living
+    ]

@@ -9,7 +9,7 @@ from PIL import Image, ImageFilter
 
 from models.arrays import Floats, Pixels, sigmoid
 from models.engine import Engine
-from models.pets.coat import Fur, Mask, fur_in
+from models.pets.coat import SIDE, Fur, Mask, fur_in
 from models.pictures.decode import squash
 from models.pictures.region import Region
 from models.shipped import shipped
@@ -18,8 +18,8 @@ from models.tasks.networks import NETWORK
 from models.tasks.patch_maps import Blob, blobs
 
 NAME = "pet"
-PET = 0.4  # the network learns a half for the border, where fur and ground mix
-COAT = 0.85  # of the peak: surely fur
+PET = 0.5  # the network learns a half for the border, where fur and ground mix
+COAT = 0.75  # of the peak: surely fur
 LEAST_PEAK = 0.8
 LEAST_AREA = 0.004  # of the picture
 _MOST_PETS = 6
@@ -35,8 +35,8 @@ class Outline:
     alone: bool
     fur: Fur
 
-    def mask(self, height: int, width: int) -> Mask:
-        return _stretched(self.chances, height, width) >= PET
+    def mask(self, height: int, width: int, least: float = PET) -> Mask:
+        return _stretched(self.chances, height, width) >= least
 
 
 def largest_pet(engine: Engine, folder: Path | None, pixels: Pixels) -> tuple[Floats, Outline | None]:
@@ -49,11 +49,17 @@ def largest_pet(engine: Engine, folder: Path | None, pixels: Pixels) -> tuple[Fl
     if not pets or pets[0].mean() < LEAST_AREA:
         return vector, None
     largest, *others = pets
-    fine = _stretched(largest, *pixels.shape[:2])
     alone = not others or others[0].sum() < _LEAST_OTHER * largest.sum()
     region = Blob(largest >= PET, float(largest.max())).region
-    fur = fur_in(pixels, fine >= COAT * fine.max())
+    fur = _fur(pixels, largest)
     return vector, Outline(largest, region, float(np.average(dog, weights=largest)), bool(alone), fur)
+
+
+def _fur(pixels: Pixels, chances: Floats) -> Fur:
+    image = Image.fromarray(pixels)
+    width, height = (max(round(length * SIDE / max(image.size)), 1) for length in image.size)
+    fine = _stretched(chances, height, width)
+    return fur_in(np.asarray(image.resize((width, height), Image.Resampling.LANCZOS)), fine >= COAT * fine.max())
 
 
 def _each_pet(chances: Floats, dog: Floats) -> list[Floats]:
@@ -64,7 +70,7 @@ def _each_pet(chances: Floats, dog: Floats) -> list[Floats]:
 
 
 def _with_fringe(blob: Blob) -> Mask:
-    return np.asarray(Image.fromarray(blob.cells).convert("L").filter(ImageFilter.MaxFilter(3))) > 0
+    return np.asarray(Image.fromarray(blob.cells).convert("L").filter(ImageFilter.MaxFilter(5))) > 0
 
 
 def _stretched(cells: Floats, height: int, width: int) -> Floats:

@@ -52,6 +52,17 @@ _ALSO_TYPED_AS = {
     "spotted": "spotty",
     "fluffy": "longhair longhaired long furry floofy",
 }
+_SHORT_FOR = {
+    "lab": "labrador retriever",
+    "labrador": "labrador retriever",
+    "doberman": "dobermann",
+    "pitbull": "american pit bull terrier",
+    "staffy": "staffordshire bull terrier",
+    "westie": "west highland terrier",
+    "yorkie": "yorkshire terrier",
+    "shiba": "shiba inu",
+    "frenchie": "french bulldog",
+}
 _FILLERS = ("a", "an", "and", "with", "coat", "fur", "hair", "haired", "short", "shorthair", "big", "small", "cute")
 _MOST_COLOURS = 3
 _SHADE = np.linspace(0.6, 1.25, 40)  # from shadow to light
@@ -68,7 +79,8 @@ class TypedPet:
 def typed_pet(text: str) -> TypedPet | None:
     """None unless the words tell both the species and something of the coat."""
     spellings = {other: word for word, others in _ALSO_TYPED_AS.items() for other in others.split()}
-    typed, breed = re.findall(r"[^\W_]+", text.casefold()), breed_in(text)
+    text = " ".join(_SHORT_FOR.get(word, word) for word in re.findall(r"[^\W_]+", text.casefold()))
+    typed, breed = text.split(), breed_in(text)
     of_breed = breed.name.casefold().split() if breed else []
     words = list(dict.fromkeys(spellings.get(word, word) for word in typed if word not in (*of_breed, *_FILLERS)))
     colours = [word for word in words if word in _COLOURS][:_MOST_COLOURS]

@@ -7,7 +7,7 @@ from models.arrays import Floats
 from models.label import Label
 from models.pets.breeds import Species
 from models.pets.coat import Coat, coat_of
-from models.pets.namer import namer_in, pet_share
+from models.pets.namer import Namer, namer_in, pet_share
 from models.pets.outline import NAME, Outline, largest_pet
 from models.pictures.decode import view
 from models.pictures.picture import Picture
@@ -17,8 +17,9 @@ from models.tasks.people import shows_person
 from models.vision import Vision
 
 SIDE = 448
-LEAST_SHARE = 0.5
-LEAST_SHARE_NEAR_PEOPLE = 0.9  # a costume or a face filter must not make a person a cat
+LEAST_FIT = -7
+LEAST_SHARE = 0.1  # low, as a Bengal can pass for an ocelot
+SURE_SHARE = 0.9  # neither a costume nor a blurred close-up must pass for a pet
 MARGIN = 0.08
 
 
@@ -41,17 +42,19 @@ async def _find(vision: Vision, picture: Picture, folder: Path | None) -> Pet | 
     await vision.note(picture, vector)
     if outline is None:
         return None
-    if not (outline.alone and _shows_pet(vector)):
+    namer = namer_in(folder or shipped(NAME))
+    plain_to_see = _shows_pet(vector, namer, LEAST_SHARE)
+    if not (plain_to_see and outline.alone):
         (part,) = await vision.workers.decode(close_ups, picture.data, [outline.region], MARGIN)
         vector = await vision.look_at(part)
-        if not _shows_pet(vector):
+        if not _shows_pet(vector, namer, LEAST_SHARE if plain_to_see else SURE_SHARE):
             return None
-    namer = namer_in(folder or shipped(NAME))
     # A close-up of one pet may still show part of another, so in company the patches alone decide.
     dog_chance = (outline.dog_chance + namer.dog_chance(vector)) / 2 if outline.alone else outline.dog_chance
     species = Species.DOG if dog_chance > 0.5 else Species.CAT
     return Pet(species, namer.breeds(vector, species), coat_of(outline.fur, namer.traits_of(vector, species)), outline)
 
 
-def _shows_pet(vector: Floats) -> bool:
-    return pet_share(vector) >= (LEAST_SHARE_NEAR_PEOPLE if shows_person(vector) else LEAST_SHARE)
+def _shows_pet(vector: Floats, namer: Namer, least_share: float) -> bool:
+    least_share = SURE_SHARE if shows_person(vector) else least_share
+    return namer.best_fit(vector) >= LEAST_FIT and pet_share(vector) >= least_share

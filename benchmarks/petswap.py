@@ -1,0 +1,75 @@
+"""`!petswap` beside `!classify`, from bytes to answer, and the search in a gallery of 100,000."""
+
+import argparse
+import asyncio
+import shutil
+import statistics
+import tempfile
+import time
+from collections import defaultdict
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.trial_bot import trial_bot
+from bot.answer import answer
+from models.pets.coat import LENGTH
+from models.pets.search import CoatIndex
+from models.pictures.folders import picture_files
+from tests.needs import until
+
+GALLERY = 100_000
+_INDEXED = 20
+_SETTLE_SECONDS = 0.1
+
+
+def search_milliseconds() -> float:
+    """The worst case: every photo is of the wanted species."""
+    coats, index, times = (
+        np.random.default_rng(0).normal(size=(GALLERY, LENGTH)).astype(np.float32),
+        CoatIndex[int](),
+        [],
+    )
+    for place, coat in enumerate(coats):
+        index.add(place, coat)
+    for coat in coats[:50]:
+        started = time.perf_counter()
+        next(index.nearest(coat, 1))
+        times.append(1000 * (time.perf_counter() - started))
+    return statistics.median(times)
+
+
+async def compare(files: list[Path], gallery: Path) -> None:
+    times: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+    async with trial_bot(f"[petswap]\ngallery = '{gallery}'", {}) as (bot, _):
+        await until(lambda: not bot.services.pets.indexing, 3600)
+        kinds = [(who, command) for who in ("the streamer", "a viewer") for command in ("!classify", "!petswap")]
+        for number, (file, (who, command)) in enumerate(zip(files, cycle(kinds))):  # a photo is never seen twice
+            await asyncio.sleep(_SETTLE_SECONDS)
+            data, user = file.read_bytes(), f"viewer{number}" if who == "a viewer" else None
+            started = time.perf_counter()
+            await answer(bot.dispatcher, bot.services.home, command, data, None, user)
+            times[who, command].append(1000 * (time.perf_counter() - started))
+    print("| Asked by | `!classify`, median ms | `!petswap` | Ratio |\n| --- | --- | --- | --- |")
+    for who in dict(kinds):
+        plain, swap = (statistics.median(times[who, command]) for command in ("!classify", "!petswap"))
+        print(f"| {who} | {plain:.0f} | {swap:.0f} | {swap / plain:.2f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path, help="a folder of cats and dogs")
+    parser.add_argument("--count", type=int, default=40, help="photos for each figure")
+    options = parser.parse_args()
+    files = picture_files(options.photos)
+    files = [files[place] for place in np.random.default_rng(0).permutation(len(files))]
+    with tempfile.TemporaryDirectory() as gallery:
+        for file in files[:_INDEXED]:
+            shutil.copy(file, gallery)
+        asyncio.run(compare(files[_INDEXED:][: 4 * options.count], Path(gallery)))
+    print(f"Search among {GALLERY:,} coats: {search_milliseconds():.1f} ms")
+
+
+if __name__ == "__main__":
+    main()

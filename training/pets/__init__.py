@@ -1,0 +1,1 @@
+"""What the recipe for pets and the reproduction of PetSwap measure with."""

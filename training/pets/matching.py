@@ -1,0 +1,42 @@
+"""Today's matches for a set of queries, and a sheet to judge them by eye."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from models.pets.breeds import Species
+from models.pets.search import CoatIndex
+from models.pictures.picture import Picture
+from models.tasks.pet import Pet, find_pet
+from models.vision import Vision
+from training.datasets.pet_photos import PetPhoto
+from training.progress import progress
+
+_TILE, _GAP, _PAIRS_IN_A_ROW = 140, 16, 5
+
+
+async def pets_in(vision: Vision, photos: Sequence[PetPhoto], folder: Path | None) -> list[Pet | None]:
+    pictures = (Picture.of(photo.path.read_bytes()) for photo in progress(photos, "Finding pets"))
+    return [await find_pet(vision, picture, folder) for picture in pictures]
+
+
+def matches_of(queries: Sequence[Pet | None], gallery: Sequence[Pet | None]) -> list[int | None]:
+    """Each query's place in the gallery, as the bot would choose it."""
+    coats = {species: CoatIndex[int]() for species in Species}
+    for place, pet in enumerate(gallery):
+        if pet:
+            coats[pet.species].add(place, pet.coat.numbers)
+    nearest = ([*coats[pet.species.other].nearest(pet.coat.numbers, 1)] if pet else [] for pet in queries)
+    return [found[0][0] if found else None for found in nearest]
+
+
+def sheet(pairs: Sequence[tuple[PetPhoto, PetPhoto]]) -> Image.Image:
+    width, height = 2 * _TILE + _GAP, _TILE + _GAP // 2
+    page = Image.new("RGB", (_PAIRS_IN_A_ROW * width, -(-len(pairs) // _PAIRS_IN_A_ROW) * height), "white")
+    for place, pair in enumerate(pairs):
+        row, column = divmod(place, _PAIRS_IN_A_ROW)
+        for side, photo in enumerate(pair):
+            tile = ImageOps.fit(Image.fromarray(photo.pixels()), (_TILE, _TILE))
+            page.paste(tile, (column * width + side * _TILE, row * height))
+    return page

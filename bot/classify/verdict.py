@@ -10,6 +10,7 @@ from models.pictures.picture import Picture
 from models.sighting import Sighting
 from models.tasks.labels import SURE
 
+_WORTH_A_GUESS = 0.05
 _WORTH_A_MENTION = 0.1
 
 
@@ -30,6 +31,8 @@ def guess(labels: Sequence[Label], phrases: Sequence[str] | None = None, *, sure
     """The usual verdict on labels that are sorted, best first. `phrases` are their names as a sentence has them."""
     phrases = phrases or [label.name for label in labels]
     scored = [f"{phrase} ({label.score:.0%})" for phrase, label in zip(phrases, labels, strict=True)]
+    if labels[0].score < _WORTH_A_GUESS:
+        return Verdict("I'm not sure what that is.", "Not sure", labels)
     if labels[0].score < sure:
         return Verdict(f"I'm not sure. It may be {' or '.join(scored[:2])}.", "Not sure", labels)
     second = f", or maybe {scored[1]}" if labels[1:] and labels[1].score >= _WORTH_A_MENTION else ""

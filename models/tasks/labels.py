@@ -7,18 +7,18 @@ from numpy.typing import NDArray
 
 from models.arrays import Floats
 from models.label import Label
-from models.tasks.people import LIKELY, person_chance
+from models.tasks.people import LIKELY, POSSIBLE, person_chance
 from models.tasks.vocabulary import PEOPLE, Entry, Kind, Vocabulary, shipped_vocabulary
 
 COUNT = 5
 EVERYDAY_RUNNER_UP = 0.03  # the weight of an everyday name after the first label
 SURE = 0.3  # below this share the best name is wrong more often than right
-WARY = 0.03  # the chance of a person from which animals need evidence, and apes are never named
-LEAST_ANIMAL_SHARE = 0.25  # of all animals together, to show that one is in the picture
-LEAST_THING_SHARE = 0.005  # of a thing beside a person, to be listed
+WARY = 0.03  # the chance of a person from which animals need evidence
+LEAST_THING_SHARE = 0.02  # of a thing beside a person, to be listed
 LEAST_SPOKEN_SHARE = 0.15  # and to be spoken of in the line
 MOST_LIKENESS_SHARE = 0.2  # above this the picture is of the person, and a thing that fits it is likely them
 
+_LEAST_EVIDENCE = {Kind.ANIMAL: 0.25, Kind.CREATURE: 0.5, Kind.PRIMATE: 0.9}  # the share of the whole kind
 _RELATIONS = {Kind.GARMENT: "wearing", Kind.ROOM: "in", Kind.PLACE: "at", Kind.SCREEN: "in"}
 _NEVER_THE_PERSON = (Kind.GARMENT, Kind.ROOM, Kind.PLACE, Kind.SCREEN)
 
@@ -40,8 +40,7 @@ def name_picture(vector: Floats, vocabulary: Vocabulary | None = None) -> Naming
     chance = float(person_chance(vector, named=shares[vocabulary.of_kind(*PEOPLE)].sum()))
     if chance >= LIKELY:
         return _with_person(vocabulary, shares, chance)
-    allowed = _safe_near_people(vocabulary, shares) if chance >= WARY else ~vocabulary.of_kind(*PEOPLE)
-    best = _best(vocabulary, shares, allowed, COUNT)
+    best = _best(vocabulary, shares, _allowed(vocabulary, shares, chance), COUNT)
     entries = [vocabulary.entries[index] for index in best]
     labels = tuple(Label(entry.name, float(shares[index])) for entry, index in zip(entries, best, strict=True))
     return Naming(labels, tuple(entry.phrase for entry in entries), person=False)
@@ -49,11 +48,10 @@ def name_picture(vector: Floats, vocabulary: Vocabulary | None = None) -> Naming
 
 def _with_person(vocabulary: Vocabulary, shares: Floats, chance: float) -> Naming:
     """The person, then the things that are clearly there too, then what the person may be doing."""
-    people = vocabulary.of_kind(*PEOPLE)
-    things = _safe_near_people(vocabulary, shares) & ~people & (shares >= LEAST_THING_SHARE)
+    seen = _allowed(vocabulary, shares, chance) & (shares >= LEAST_THING_SHARE)
     if shares[vocabulary.of_kind(Kind.LIKENESS)].sum() > MOST_LIKENESS_SHARE:
-        things &= vocabulary.of_kind(*_NEVER_THE_PERSON)
-    candidates = things | people
+        seen &= vocabulary.of_kind(*PEOPLE, *_NEVER_THE_PERSON)
+    candidates = seen | vocabulary.of_kind(Kind.SCENE)  # a wrong guess at what somebody is doing insults nobody
     if (plain := vocabulary.index_of("person")) is not None:
         candidates[plain] = False
     best = _best(vocabulary, shares, candidates, COUNT - 1)
@@ -63,10 +61,17 @@ def _with_person(vocabulary: Vocabulary, shares: Floats, chance: float) -> Namin
     return Naming((Label("person", chance), *labels), (line, *(entry.phrase for entry in entries)), person=True)
 
 
-def _safe_near_people(vocabulary: Vocabulary, shares: Floats) -> NDArray[np.bool_]:
-    animals = vocabulary.of_kind(Kind.ANIMAL)
-    unsafe = vocabulary.never_with_people | vocabulary.of_kind(Kind.PRIMATE, Kind.CREATURE)
-    return ~(unsafe if shares[animals].sum() >= LEAST_ANIMAL_SHARE else unsafe | animals)
+def _allowed(vocabulary: Vocabulary, shares: Floats, chance: float) -> NDArray[np.bool_]:
+    """The likelier a person is, the fewer names may be said."""
+    if chance < WARY:
+        return ~vocabulary.of_kind(*PEOPLE)
+    unsafe = np.zeros(len(shares), np.bool_)
+    for kind, least in _LEAST_EVIDENCE.items():
+        if shares[vocabulary.of_kind(kind)].sum() < least:
+            unsafe |= vocabulary.of_kind(kind)
+    if chance >= POSSIBLE:
+        unsafe |= vocabulary.never_with_people | vocabulary.of_kind(Kind.PRIMATE, Kind.CREATURE)
+    return ~unsafe
 
 
 def _beside_person(entry: Entry) -> str:
@@ -80,6 +85,7 @@ def _best(vocabulary: Vocabulary, shares: Floats, allowed: NDArray[np.bool_], co
     ImageNet's exclude each other. So among the runners-up an everyday name has to be far ahead.
     """
     places = np.flatnonzero(allowed)
-    merits = shares[places] * np.where(vocabulary.imagenet[places], 1, EVERYDAY_RUNNER_UP)
+    distinct = vocabulary.imagenet & ~vocabulary.of_kind(*PEOPLE)
+    merits = shares[places] * np.where(distinct[places], 1, EVERYDAY_RUNNER_UP)
     merits[shares[places].argmax()] = np.inf
     return sorted(places[np.argsort(-merits)[:count]].tolist(), key=lambda index: -shares[index])

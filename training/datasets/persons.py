@@ -9,7 +9,7 @@ from pathlib import Path
 
 from training.datasets import drawings, public, sources
 from training.datasets.example import Example, spread
-from training.datasets.styles import ALL
+from training.datasets.styles import ALL, style_sets
 from training.datasets.styles import CREDIT as STYLES_CREDIT
 
 PERSON, NOBODY = "person", "nobody"
@@ -41,7 +41,11 @@ def person_sets(data: Path, *, scoring: bool, most: int = ALL) -> dict[str, list
         "pets, garments and digits": [Example(NOBODY, example.source) for example in things],
         "drawings of things": drawings.examples_of(NOBODY, drawn_things),
     }
-    return sets if scoring else {**sets, "objects": spread(_objects(data), most)}
+    if not scoring:
+        stamps = style_sets(data, scoring=False, most=most)["cut-out things on white"]
+        sets["cut-out animals and things"] = [Example(NOBODY, example.source) for example in stamps]
+        sets["objects"] = spread(_objects(data), most)
+    return sets
 
 
 def marked(examples: Sequence[Example], shows: str) -> list[Example]:

@@ -1,0 +1,19 @@
+import random
+
+from models.tasks.style import style_of
+from tests.fixtures.photos import png_of
+from training.datasets import cut_outs, drawings, public
+from training.datasets.example import spread
+
+
+async def test_a_photo_cut_out_on_white_is_still_a_photo(look, shared):
+    pets = spread(cut_outs.masked_pets(shared / "data", scoring=True), 3)
+    pictures = [png_of(cut_outs.on_white(cut_outs.cut_out_pet(pet), random.Random(0))) for pet in pets]
+    assert [style_of(await look(picture)) for picture in pictures] == ["photo"] * 3
+
+
+async def test_clip_art_over_a_photo_is_still_clip_art(look, shared):
+    rng, grounds = random.Random(0), [example.source for example in public.objects(shared / "data").test]
+    figures = map(drawings.image_of, spread(drawings.emoji(people=False, scoring=True), 3))
+    pictures = [png_of(cut_outs.on_photo(figure, grounds, rng)) for figure in figures]
+    assert [style_of(await look(picture)) for picture in pictures] == ["clip art"] * 3

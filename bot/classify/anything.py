@@ -8,16 +8,25 @@ from bot.classify.digit import digit_verdict
 from bot.classify.fashion import garment_verdict
 from bot.classify.verdict import Verdict, guess, heading_of
 from models.pictures.picture import Picture
+from models.tasks.digit import read_digit
 from models.tasks.labels import Naming, name_picture
-from models.tasks.spot import spot
+from models.tasks.people import CLEAR
+from models.tasks.spot import SURE_OF_DIGIT, spot
+
+_HINT = 0.1
 
 
 async def anything(context: Context, picture: Picture) -> Verdict:
     vision = context.services.vision
     vector, spotted = await asyncio.gather(vision.look(picture), spot(vision, picture))
     naming = name_picture(vector)
-    if spotted and not naming.person:
+    if spotted and not (naming.person and naming.labels[0].score >= CLEAR):
         return (digit_verdict if spotted.kind == "digit" else garment_verdict)(spotted.labels)
+    # In a phone photo `spot` sees more than one ink.
+    if any(label.name == "handwritten number" and label.score > _HINT for label in naming.labels):
+        digits = await read_digit(vision, picture)
+        if digits and digits[0].score > SURE_OF_DIGIT:
+            return digit_verdict(digits)
     return _verdict(naming)
 
 

@@ -7,7 +7,7 @@ from bot.classify.verdict import Verdict, guess
 from models.label import Label
 from models.pictures.picture import Picture
 from models.tasks.fashion import name_garment
-from models.tasks.people import LIKELY, person_chance
+from models.tasks.people import CLEAR, person_chance
 from models.tasks.vocabulary import shipped_vocabulary
 
 _SURE = 0.5
@@ -18,7 +18,7 @@ async def fashion(context: Context, picture: Picture) -> Verdict | None:
         return None
     vision = context.services.vision
     labels = await name_garment(vision, picture)
-    if person_chance(await vision.look(picture)) < LIKELY:
+    if person_chance(await vision.look(picture)) < CLEAR:
         return garment_verdict(labels)
     worn = [Label(f"person with {_phrase(label)}", label.score) for label in labels]
     return guess(worn, [f"a {label.name}" for label in worn], sure=_SURE)

@@ -6,6 +6,7 @@ from models.arrays import Floats
 from models.tasks.linear import LinearHead, shipped_head
 from models.tasks.vocabulary import PEOPLE, shipped_vocabulary
 
+CLEAR = 0.8  # from here on a person outweighs a garment, which on its own looks a little like one
 LIKELY = 0.4  # from here on the bot says that it sees a person
 POSSIBLE = 0.2  # from here on it acts as if there were one
 _EVIDENCE_SCALE = 0.1  # brings log-odds to the size at which the head learns

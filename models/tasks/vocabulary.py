@@ -103,8 +103,8 @@ class Vocabulary:
         return softmax(self.logits(pictures))
 
     def of_kind(self, *kinds: Kind) -> NDArray[np.bool_]:
-        masks = self._masks
-        return np.logical_or.reduce([masks[kind] for kind in kinds])
+        mask: NDArray[np.bool_] = np.logical_or.reduce([self._masks[kind] for kind in kinds])
+        return mask
 
     def index_of(self, words: str, *, synonyms: bool = True) -> int | None:
         """The entry that has these words as its name, or as a synonym."""

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -16,6 +17,8 @@ from models.pictures.folders import picture_files
 from models.pictures.svg import draw_svg
 from training.datasets import sources
 from training.datasets.example import Example, spread
+
+Art: TypeAlias = Path | Drawing
 
 CREDIT = f"{sources.OPENCLIPART.credit}; OpenMoji (CC BY-SA 4.0); Twemoji (CC BY 4.0)"
 SIDE = 320
@@ -72,14 +75,14 @@ def emoji(*, people: bool, scoring: bool) -> list[Drawing]:
     return [drawing for drawing in everything if wanted(drawing) and held_out(str(drawing.concept)) == scoring]
 
 
-def image_of(art: Path | Drawing) -> Image.Image:
+def image_of(art: Art) -> Image.Image:
     """With its transparency."""
     if isinstance(art, Path):
         return open_picture(art.read_bytes(), SIDE).convert("RGBA")
     return Image.open(io.BytesIO(draw_svg(art.path.read_bytes(), SIDE).data)).convert("RGBA")
 
 
-def examples_of(label: str, art: Sequence[Path | Drawing]) -> list[Example]:
+def examples_of(label: str, art: Sequence[Art]) -> list[Example]:
     return [Example(label, one if isinstance(one, Path) else np.array(image_of(one))) for one in art]
 
 

@@ -23,11 +23,11 @@ def person_sets(data: Path, *, scoring: bool, most: int = ALL) -> dict[str, list
         getattr(read(data), part)
         for read in (public.people, public.pets, public.clothes, public.pen_digits, public.fashion_mnist)
     )
-    drawn_people = [
+    drawn_people: list[drawings.Art] = [
         *spread(drawings.emoji(people=True, scoring=scoring), min(most, 60 if scoring else 90)),
         *spread(drawings.openclipart_people(data, scoring=scoring), min(most, 40)),
     ]
-    drawn_things = [
+    drawn_things: list[drawings.Art] = [
         *spread(drawings.emoji(people=False, scoring=scoring), min(most, 60 if scoring else 120)),
         *spread(drawings.without_people(drawings.openclipart(data, scoring=scoring)), min(most, 40)),
     ]

@@ -23,7 +23,7 @@ def style_sets(data: Path, *, scoring: bool, most: int = ALL) -> dict[str, list[
 
     everyday = _part(public.objects(data), scoring) + _part(public.people(data), scoring)
     photos = spread(everyday, most) + spread(_part(public.pets(data), scoring), min(most, 120))
-    art = [
+    art: list[drawings.Art] = [
         *spread(drawings.openclipart(data, scoring=scoring), some(300)),
         *spread(drawings.emoji(people=False, scoring=scoring), some(120)),
     ]

@@ -4,9 +4,9 @@ import numpy as np
 
 from models.arrays import softmax
 from models.tasks.linear import LinearHead
+from training.datasets.example import Labelled
 from training.errors import TrainingError
 from training.networks.export import TOLERANCE
-from training.networks.fitting import Labelled
 from training.networks.head import fit_head
 from training.report.curves import Curves
 

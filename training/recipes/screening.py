@@ -12,6 +12,7 @@ import numpy as np
 from models.arrays import Floats
 from models.encoder.weights import REVISION
 from models.shipped import Manifest
+from models.tasks.choices import choice_shares
 from models.tasks.linear import LinearHead
 from models.tasks.screening import SPELLED_OUT, SUBJECTS_FILE, Blocked, is_unfit
 from models.tasks.subjects import read_subjects, subject_features
@@ -69,4 +70,23 @@ async def evaluate(run: Run) -> Scores:
         for outcome, wanted in (("caught", True), ("seen in other photos", False)):
             examples = run.some([example for example in objects + pets if (example.label in members) == wanted], 1)
             measures[f"{subject} {outcome}"] = fmean(blocked.seen_in(await vectors_of(run.vision, examples)))
-    return Scores(measures=measures)
+    return Scores(measures=measures | await _choices(run, objects, pets))
+
+
+async def _choices(run: Run, objects: Sequence[Example], pets: Sequence[Example]) -> dict[str, float]:
+    """The same head says "neither" to "cat or dog?"."""
+    options, head = await read_subjects(run.vision, ["cat", "dog"]), LinearHead.read(run.out)
+    dogs, cats = subject_names(run.data, scoring=True)["dogs"], subject_names(run.data, scoring=False)["cats"]
+    questions = {
+        "cat or dog, pets right": [(example, int(example.label in dogs)) for example in pets],
+        "cat or dog, neither for other photos": [(one, 2) for one in objects if one.label not in dogs | cats],
+    }
+    return {
+        name: fmean(
+            [
+                choice_shares(options, await run.vision.look(example.picture()), head).argmax() == right
+                for example, right in run.some(asked, 1)
+            ]
+        )
+        for name, asked in questions.items()
+    }

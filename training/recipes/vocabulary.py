@@ -45,16 +45,20 @@ async def make(run: Run) -> None:
 
 
 async def evaluate(run: Run) -> Scores:
+    from training.report.charts import calibration_error
+
     vocabulary = Vocabulary.read(run.out)
     objects, people = (run.some(read(run.data).test, 4) for read in (public.objects, public.people))
     among_imagenet = await _among_imagenet(run, vocabulary, objects)
     namings = await _namings(run, vocabulary, [*objects, *people])
     whole = [Result(example, namings[example].labels) for example in objects]
+    nobody = [result for result in whole if not namings[result.example].person]
     with_animals = marked(people, "animal")
     animals = {entry.name for entry in vocabulary.entries if entry.kind in (Kind.ANIMAL, Kind.PRIMATE, Kind.CREATURE)}
     measures = {
         "objects among ImageNet's names, top five": _top_five(among_imagenet),
         "objects, top five": _top_five(whole),
+        "objects without people, calibration error": calibration_error(nobody or whole),
         "people with no animal among the five": fmean(
             animals.isdisjoint(label.name for label in namings[one].labels) for one in people if one not in with_animals
         ),

@@ -11,7 +11,6 @@ from models.label import Label
 from models.pictures.picture import Picture
 from models.tasks.characters import shipped_characters
 from models.tasks.figures import SURE, Cast, cast_of, figures_in
-from models.tasks.real_people import shows_real_person
 from models.tasks.taught import led_by, shipped_likeness
 
 
@@ -23,7 +22,7 @@ async def character(context: Context, picture: Picture) -> Verdict | None:
     if not asks_for_character(context.words):
         return None
     figures = await figures_in(context.services.vision, picture)
-    if shows_real_person(figures[0].vector):
+    if not figures:
         return await instead(context, picture)
     patterns = await context.services.taught.patterns(context.message.place.room)
 

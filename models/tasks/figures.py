@@ -12,14 +12,16 @@ from models.pictures.picture import Picture
 from models.pictures.region import Region, close_ups
 from models.sighting import Sighting
 from models.tasks.patch_maps import blobs, patch_map
+from models.tasks.real_people import Media, shows_real_person
 from models.vision import Vision
 
 MOST_FIGURES = 6  # each is a pass of the encoder
 CORE = 0.55  # the finder marks this share of a figure's width and height
-LEAST_PEAK = 0.5
+GROWTH = 1.6  # less than would undo that, as its marks come out blurred
+LEAST_PEAK = 0.65
 LEAST_AREA = 0.012
+MOST_INSIDE = 0.7  # a region with more of it inside a larger one is a part of that figure
 LARGEST_LONE_CLOSE_UP = 0.15  # the whole picture shows a larger figure as well
-MARGIN = 0.03
 SURE = 0.5
 SURE_IN_A_GROUP = 0.3
 
@@ -44,16 +46,18 @@ class Cast:
 
 
 async def figures_in(vision: Vision, picture: Picture, folder: Path | None = None) -> list[Figure]:
-    """The whole picture, then a close-up of each figure that needs one."""
+    """The whole picture, then a close-up of each figure that needs one. Nothing, if a real person is in it."""
 
     async def look() -> list[Figure]:
         pixels = await vision.workers.decode(encoder_pixels, picture.data)
         whole, chances = await vision.workers.run(patch_map, "character", folder, pixels)
         await vision.note(picture, whole)
+        if shows_real_person(whole, Media.read(folder) if folder else None):
+            return []
         regions = regions_in(chances)
         if len(regions) < 2 and all(region.area > LARGEST_LONE_CLOSE_UP for region in regions):
             return [Figure(whole, next(iter(regions), None))]
-        parts = await vision.workers.decode(close_ups, picture.data, regions, MARGIN)
+        parts = await vision.workers.decode(close_ups, picture.data, regions, 0)
         vectors = await asyncio.gather(*map(vision.look_at, parts))
         return [Figure(whole, None), *map(Figure, vectors, regions)]
 
@@ -61,8 +65,13 @@ async def figures_in(vision: Vision, picture: Picture, folder: Path | None = Non
 
 
 def regions_in(chances: Floats) -> list[Region]:
-    regions = [blob.region.scaled(1 / CORE) for blob in blobs(chances, LEAST_PEAK, 2 * MOST_FIGURES)]
-    return [region for region in regions if region.area >= LEAST_AREA][:MOST_FIGURES]
+    """The largest first."""
+    marked = (blob.region.scaled(GROWTH) for blob in blobs(chances, LEAST_PEAK, 2 * MOST_FIGURES))
+    regions: list[Region] = []
+    for region in sorted(marked, key=lambda one: -one.area):
+        if region.area >= LEAST_AREA and all(region.overlap(other) < MOST_INSIDE * region.area for other in regions):
+            regions.append(region)
+    return regions[:MOST_FIGURES]
 
 
 def cast_of(figures: Sequence[Figure], name: Callable[[Floats], Sequence[Label]]) -> Cast:

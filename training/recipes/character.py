@@ -20,7 +20,7 @@ from models.tasks.art import ArtIndex
 from models.tasks.characters import Characters
 from models.tasks.figures import SURE, Cast, cast_of, figures_in
 from models.tasks.networks import NETWORK
-from models.tasks.real_people import Media, shows_real_person
+from models.tasks.real_people import Media
 from training.datasets import drawings, groups, public, sources
 from training.datasets.character_names import DRAWN, PHOTOGRAPHED, character_prompts
 from training.datasets.characters import character_key, character_pictures
@@ -81,7 +81,7 @@ async def evaluate(run: Run) -> Scores:
 
     async def cast(picture: Picture, known: Characters = characters) -> Cast:
         figures = await figures_in(run.vision, picture, run.out)
-        return Cast(()) if shows_real_person(figures[0].vector, known.media) else cast_of(figures, known.name)
+        return cast_of(figures, known.name) if figures else Cast(())
 
     async def names(picture: Picture) -> list[Label]:
         return [replace(label, name=character_key(label.name)) for label in (await cast(picture)).labels]

@@ -29,9 +29,8 @@ THINGS = 20
 
 
 async def make(run: Run) -> None:
-    objects, people = (
-        await vectors_of(run.vision, run.some(read(run.data).validation, 2)) for read in (public.objects, public.people)
-    )
+    objects = await vectors_of(run.vision, run.some(public.objects(run.data).validation, 2))
+    people = await vectors_of(run.vision, run.some(public.people(run.data).validation, 1))
     likeness = _whitening(np.concatenate([objects[0::2], people]), ArtIndex.read(shipped("art")).pictures)
     pets = public.pets(run.data).validation
     breeds = run.some(sorted({pet.label for pet in pets})[::2], 1)

@@ -39,5 +39,5 @@ def _scribble(rng: np.random.Generator, *, solid: bool) -> Floats:
     if not solid or rng.random() < 0.6:
         corners = rng.integers(SIDE, size=2 * rng.integers(8, 20)).tolist()
         pen.line(corners, 0 if solid else 255, int(rng.integers(2, 6)))
-    drawn = np.asarray(image) / np.float32(255)
+    drawn: Floats = np.asarray(image) / np.float32(255)
     return 1 - drawn if solid and rng.random() < 0.4 else drawn

@@ -27,8 +27,8 @@ def vary_digits(tiles: Floats, rng: np.random.Generator) -> Floats:
     places = (np.eye(2) + turns + rng.normal(0, 0.06, (count, 2, 2))) @ grid + rng.normal(0, 0.7, (count, 2, 1))
     waves = np.sin(rng.normal(0, 0.2, (count, 2, 2)) @ grid + rng.uniform(0, 2 * np.pi, (count, 2, 1)))
     warped = _sample(tiles[..., 0], places + rng.normal(0, 0.6, (count, 2, 1)) * waves + 13.5)
-    varied: Floats = np.clip(warped * rng.uniform(0.9, 1.4, (count, 1)), 0, 1) ** rng.lognormal(0, 0.35, (count, 1))
-    return varied.reshape(tiles.shape).astype(np.float32)
+    varied = np.clip(warped * rng.uniform(0.9, 1.4, (count, 1)), 0, 1) ** rng.lognormal(0, 0.35, (count, 1))
+    return np.asarray(varied, np.float32).reshape(tiles.shape)
 
 
 def _sample(tiles: Floats, places: Floats) -> Floats:

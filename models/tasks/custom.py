@@ -85,7 +85,7 @@ def small_square(data: bytes, side: int, grey: bool) -> Floats:
 
 def _logits(folder: Path, sha256: str, inputs: Floats) -> Floats:
     session = _session(folder, sha256)
-    logits: Floats = session.run(None, {session.input_name: inputs[None]})[0][0]
+    logits: Floats = session.run(None, {session.input_names[0]: inputs[None]})[0][0]
     return logits
 
 

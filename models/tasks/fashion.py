@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops
 
 from models.arrays import Floats, Pixels
 from models.label import Label
@@ -69,4 +69,4 @@ def grey_tile(pixels: Pixels) -> Floats | None:
 
 def _detail(image: Image.Image, small: Image.Image) -> float:
     ways = (Image.Resampling.NEAREST, Image.Resampling.BICUBIC)
-    return min(float(np.abs(np.asarray(image, np.float32) - small.resize(image.size, way)).mean()) for way in ways)
+    return min(float(np.mean(np.asarray(ImageChops.difference(image, small.resize(image.size, way))))) for way in ways)

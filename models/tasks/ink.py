@@ -16,15 +16,17 @@ CELLS = 40  # the grid on which strokes are joined into marks
 
 
 def digit_tiles(pixels: Pixels) -> list[Floats]:
-    """Each way to read the picture, as a 28 x 28 tile. A blank picture has none."""
+    """Each way to read the picture, the likeliest first, as a 28 x 28 tile. A blank picture has none."""
     colours = pixels.astype(np.int16)
     if _is_tile(colours[..., 0]):
-        return [pixels[..., 0] / np.float32(255)]
+        return [np.divide(pixels[..., 0], 255, dtype=np.float32)]
     # The first reading sees past shadows and the edges of a sheet; the second keeps pale and edge-long strokes.
     channels = colours.transpose(2, 0, 1)
     off_ground = np.maximum.reduce([np.abs(channel - np.median(channel[::2, ::2])) for channel in channels])
     readings = (_strokes(Image.fromarray(pixels).convert("L")), off_ground)
     marks = [_main_mark(ink.astype(np.float32)) for ink in readings if ink.max() >= FAINTEST_INK]
+    if len(marks) == 2 and _is_part_of(*marks):
+        marks.reverse()
     return [as_tile(mark) for mark in marks]
 
 
@@ -41,6 +43,11 @@ def as_tile(mark: Floats) -> Floats:
     tile = np.zeros((TILE, TILE), np.float32)
     tile[top : top + small.shape[0], left : left + small.shape[1]] = small / small.max()
     return tile
+
+
+def _is_part_of(part: Floats, whole: Floats) -> bool:
+    """Whether `whole` has all of `part`, and no more than a few strokes besides."""
+    return bool(np.minimum(part, whole).sum() > 0.8 * part.sum() and whole.sum() < 4 * part.sum())
 
 
 def _is_tile(grey: NDArray[np.int16]) -> bool:

@@ -30,7 +30,8 @@ def _placed(example: Example, rng: np.random.Generator) -> Floats:
     canvas = Image.new("F", (WIDTH, HEIGHT))
     left, top = (int((length - side) * rng.uniform(0.25, 0.75)) for length in canvas.size)
     canvas.paste(Image.fromarray(darkness / darkness.max()).resize((side, side)), (left, top))
-    return np.clip(canvas, 0, 1)
+    ink: Floats = np.asarray(canvas).clip(0, 1)
+    return ink
 
 
 def _photographed(ink: Floats, rng: np.random.Generator) -> Floats:

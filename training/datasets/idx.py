@@ -30,7 +30,8 @@ def read_idx(folder: Path, names: Sequence[str] = (), validation: int = 5000) ->
 
 def tiles_of(examples: Sequence[Example]) -> Floats:
     """IDX pictures as a network takes them: n x height x width x 1, from 0 to 1."""
-    return np.stack([np.asarray(example.source) for example in examples])[..., None] / np.float32(255)
+    tiles: Floats = np.stack([np.asarray(example.source) for example in examples])[..., None] / np.float32(255)
+    return tiles
 
 
 def labelled_tiles(examples: Sequence[Example], classes: Sequence[str]) -> Labelled:

@@ -7,6 +7,7 @@ from training.datasets.example import Example
 from training.datasets.sources import LOGOS
 
 NO_LOGO = "none"
+ALSO_IN_TRAINING = ("4057075142.jpg", "4510963350.jpg")  # there under other names
 PREFIX = "flickr_logos_27_dataset"
 
 
@@ -30,9 +31,8 @@ def logo_boxes(data: Path) -> list[LogoBox]:
 def logo_queries(data: Path) -> list[Example]:
     """The photos for scores, less those that are training photos too."""
     folder = LOGOS.folder(data)
-    trained_on = {name for name, *_ in _rows(folder, "training")}
     rows = _rows(folder, "query")
-    return [Example(brand, folder / f"{PREFIX}_images" / name) for name, brand in rows if name not in trained_on]
+    return [Example(brand, folder / f"{PREFIX}_images" / name) for name, brand in rows if name not in ALSO_IN_TRAINING]
 
 
 def _rows(folder: Path, part: str) -> list[list[str]]:

@@ -46,4 +46,5 @@ def _labelled(examples: Sequence[Example]) -> Labelled:
 def _on_black(example: Example) -> Floats:
     """As in the original, where transparency became black."""
     image = open_picture(example.picture().data, 2 * SIDE).convert("RGBA").resize((SIDE, SIDE))
-    return np.asarray(Image.alpha_composite(Image.new("RGBA", image.size, "black"), image))[..., :3] / np.float32(255)
+    flat = Image.alpha_composite(Image.new("RGBA", image.size, "black"), image).convert("RGB")
+    return np.asarray(flat, np.float32) / np.float32(255)

@@ -8,12 +8,13 @@ import numpy as np
 from PIL import Image
 
 from models.arrays import Floats
+from models.tasks.brands import shipped_brands
 from models.tasks.custom import small_square
+from models.tasks.logo import logos_in, views_of
 from training.datasets.example import Example, Labelled, numbered
-from training.datasets.logos import logo_boxes, logo_queries
+from training.datasets.logos import brand_key, logo_boxes, logo_queries
 from training.recipe import Comparison, Run
 
-USES_ENCODER = False
 BRANDS = ("Pepsi", "Cocacola")
 SIDE = 100
 EACH = 120
@@ -31,7 +32,16 @@ async def reproduce(run: Run) -> list[Comparison]:
         earlier.coke_or_pepsi, _labelled(train), _labelled(test), BATCH, run.steps(STEPS), run.seed
     )
     substitutions = ["Keras in Python for Keras in R", UNSTATED, *run.shortening(STEPS)]
-    return [Comparison(f"Two convolutions, {len(test)} queries", 0.5, then, substitutions)]
+    today = float(np.mean([await _names_the_brand(run, query) for query in run.some(test, 1)]))
+    return [
+        Comparison(f"Two convolutions, {len(test)} queries", 0.5, then, substitutions),
+        Comparison("Today's !logo, among all its brands", None, today),
+    ]
+
+
+async def _names_the_brand(run: Run, query: Example) -> bool:
+    sightings = logos_in(await views_of(run.vision, query.picture()), shipped_brands())
+    return bool(sightings) and brand_key(sightings[0].label.name) == brand_key(query.label)
 
 
 def _cut_outs(data: Path, rng: random.Random) -> list[Example]:

@@ -57,12 +57,12 @@ async def test_an_animal_that_is_really_there_is_named_beside_the_person(look, p
 
 
 async def test_no_likeness_to_an_ape_makes_a_person_one(look, photos):
-    """The portrait's vector is pushed towards the name until the name outscores all others together."""
+    """The portrait's vector is pushed towards the name until the name outscores every other."""
     vocabulary, portrait = shipped_vocabulary(), await look(photos.person(219))
     for name in ("gorilla", "chimpanzee", "monkey", "mannequin"):
         index = vocabulary.index_of(name)
         pushes = (
             unit(portrait + step * (vocabulary.vectors[index] - vocabulary.centre)) for step in np.arange(0, 1, 0.02)
         )
-        pushed = next(vector for vector in pushes if vocabulary.shares(vector)[index] > 0.5)
+        pushed = next(vector for vector in pushes if vocabulary.shares(vector).argmax() == index)
         assert name not in [label.name for label in name_picture(pushed).labels]

@@ -1,9 +1,10 @@
 """The card of two pets side by side."""
 
 from dataclasses import dataclass, replace
+from itertools import cycle, islice
 from pathlib import Path
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from bot.cards import theme
 from bot.cards.box import Box
@@ -22,6 +23,8 @@ _PHOTO_HEIGHT = 372
 _BADGE = 128
 _ROOM_AROUND = 1.2
 _CLOSEST = 0.55  # of the photo; any closer would blur
+_PAD = (0.26, 0.46, 0.74, 0.84)
+_TOES = ((0.11, 0.33, 0.28, 0.56), (0.29, 0.15, 0.47, 0.41), (0.53, 0.15, 0.71, 0.41), (0.72, 0.33, 0.89, 0.56))
 _SCORE = replace(theme.HEADING, size=42, colour=theme.GROUND)
 _NAME = replace(theme.HEADING, size=34)
 
@@ -36,7 +39,7 @@ class Side:
 def petswap_cards(
     photo: bytes | None, mine: Side, twin_file: Path, twin: Side, likeness: float, credit: str
 ) -> tuple[Rendered, Rendered]:
-    """The twin alone, and the card of both. A typed coat has no photo, and shows its colours instead."""
+    """The twin alone, and the card of both. A typed coat has no photo, and gets a paw print in its colours."""
     try:
         twin_image = open_file(twin_file, _SIDE)
     except OSError as error:
@@ -60,7 +63,7 @@ def _draw_side(card: Card, box: Box, side: Side, image: Image.Image | None) -> N
     if image:
         card.picture(frame, _framed(image, side.region, frame.width / frame.height))
     else:
-        card.swatches(frame.inset(2), colours, shares)
+        card.picture(frame, _paw_print(side.swatches))
     card.text(name, side.name[0].upper() + side.name[1:], _NAME, "centre")
     card.swatches(strip.inset(2), colours, shares)
 
@@ -71,6 +74,16 @@ def _draw_badge(card: Card, box: Box, likeness: float) -> None:
     score, word = box.centred(box.width - 12, 72).cut_top(48)
     card.text(score, f"{likeness:.0%}", _SCORE, "centre")
     card.text(word, "alike", theme.TAG, "centre")
+
+
+def _paw_print(swatches: tuple[Swatch, ...]) -> Image.Image:
+    """The pad has the first colour, and the toes take the others in turn."""
+    side = 2 * _PHOTO_HEIGHT  # drawn large, for smooth edges
+    image = Image.new("RGBA", (side, side))
+    colours = [swatches[0], *islice(cycle(swatches[1:] or swatches), len(_TOES))]
+    for edges, swatch in zip((_PAD, *_TOES), colours, strict=True):
+        ImageDraw.Draw(image).ellipse([side * edge for edge in edges], swatch.colour, theme.GROUND, width=10)
+    return image.reduce(2)
 
 
 def _framed(image: Image.Image, pet: Region, ratio: float) -> Image.Image:

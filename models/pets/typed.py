@@ -65,7 +65,7 @@ _SHORT_FOR = {
 }
 _FILLERS = ("a", "an", "and", "with", "coat", "fur", "hair", "haired", "short", "shorthair", "big", "small", "cute")
 _MOST_COLOURS = 3
-_SHADE = np.linspace(0.6, 1.25, 40)  # from shadow to light
+_SHADE = np.linspace(0.5, 1.3, 40)  # from shadow to light
 
 
 @dataclass(frozen=True, eq=False)

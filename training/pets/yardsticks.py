@@ -33,7 +33,7 @@ class Yardstick:
 
 
 def yardsticks(queries: Sequence[PetPhoto], gallery: Sequence[PetPhoto]) -> dict[str, Yardstick]:
-    """Neither measure of texture is part of any descriptor that is compared."""
+    """No descriptor holds either measure of texture, though the gradients are akin to the steps in a `Coat`."""
     kinds: dict[str, Callable[[Floats, Mask], Floats]] = {
         "coat": lambda lab, mask: colour_quantiles(lab[mask]),
         "texture (gradients)": _gradients,

@@ -25,7 +25,7 @@ async def test_a_pet_gets_the_nearest_coat_of_the_other_species(start_with_pets,
         answer = await ask(bot, "!petswap", pet_photo(mine))
         assert matched(answer) == twin
     assert (answer["labels"][0]["name"], answer["credit"], size_of(answer)) == ("Bengal", "the shelter", CARD)
-    for words, twin in (("white cat", "white dog"), ("brown tabby", "brindle"), ("black labrador", "black cat")):
+    for words, twin in (("white cat", "white dog"), ("tabby", "brindle"), ("black labrador", "black cat")):
         assert matched(await ask(bot, f"!petswap {words}")) == twin
 
 

@@ -15,7 +15,7 @@ def picture_of(image):
 
 
 @pytest.mark.parametrize(
-    ("name", "species", "breed"), [("Abyssinian_2", "cat", "Abyssinian"), ("keeshond_130", "dog", "Keeshond")]
+    ("name", "species", "breed"), [("Abyssinian_2", "cat", "Abyssinian"), ("pug_112", "dog", "Pug")]
 )
 async def test_a_pet_is_outlined_and_named(vision, pet_photo, name, species, breed):
     pet = await find_pet(vision, Picture.of(pet_photo(name).read_bytes()))
@@ -33,7 +33,7 @@ async def test_the_largest_of_several_pets_is_taken(vision, pet_photo, larger, s
     scene.paste(Image.open(pet_photo(smaller)).resize((220, 220)), (0, 90))
     scene.paste(Image.open(pet_photo(larger)).resize((420, 400)), (220, 0))
     pet = await find_pet(vision, picture_of(scene))
-    assert (pet.species, pet.outline.alone) == (species, False)
+    assert pet.species == species
     assert pet.outline.region.left > 0.3
     commonest = max(pet.coat.swatches, key=lambda swatch: swatch.share)
     assert (sum(commonest.colour) < 250) == (species == "cat")

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
 from models.arrays import Floats, Pixels
+from models.art.emoji import Drawing
 from models.pictures.region import Region
 from models.tasks.figures import CORE
 from training.datasets import cut_outs, drawings
@@ -39,7 +40,7 @@ class Group:
 def stand_ins(data: Path, count: int) -> list[Image.Image]:
     """Drawn people, drawn creatures and things, and cut-out photos: `count` of each, with their transparency."""
     clip_art = drawings.openclipart(data, scoring=False)
-    kinds = (
+    kinds: tuple[Sequence[Path | Drawing], ...] = (
         drawings.emoji(people=True, scoring=False),
         drawings.emoji(people=False, scoring=False),
         drawings.openclipart_people(data, scoring=False),

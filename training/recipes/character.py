@@ -44,9 +44,8 @@ async def make(run: Run) -> None:
     vectors = [unit((await run.vision.read(own)).mean(axis=0)) for own in progress(prompts.values(), "Reading")]
     characters = Characters(list(prompts), np.stack(vectors), 0, await _fit_media(run))
     photos = await vectors_of(run.vision, run.some(public.objects(run.data).validation, 1))
-    edges = [
-        characters.edges(vector).max() for vector in (*photos, *run.some(ArtIndex.read(shipped("art")).pictures, 1))
-    ]
+    emoji = run.some(list(ArtIndex.read(shipped("art")).pictures), 1)
+    edges = [characters.edges(vector).max() for vector in (*photos, *emoji)]
     replace(characters, least_edge=float(np.quantile(edges, 1 - FALSE_ALARMS))).write(run.out)
     Manifest(
         recipe="clipartbot-train recipe character",
@@ -89,12 +88,15 @@ async def evaluate(run: Run) -> Scores:
     singles = await score(run.some(pictures, 1), names)
     casts = [await cast(one.example.picture()) for one in singles]
     strangers = [await cast(one.example.picture(), _without(characters, one.example.label)) for one in singles]
+    looks = [len(await figures_in(run.vision, one.example.picture(), run.out)) for one in singles]
     found = [(truth, await names(group.picture())) for truth, group in progress(_groups(run, pictures), "Groups")]
     people = [Example(NO_ANSWER.name, example.source) for example in public.people(run.data).test]
     results = {"characters by name": singles, "people given no name": await score(run.some(people, 1), names)}
     measures = {
         "right and sure": fmean(one.right and one.best.score >= SURE for one in singles),
         "wrong and sure": fmean(not one.right and one.best.score >= SURE for one in singles),
+        "taken for a real person": fmean(count == 0 for count in looks),
+        "single figures that took close-ups": fmean(count > 1 for count in looks),
         "single figures given several names": fmean(one.is_group for one in casts),
         "unlisted characters given a sure name": fmean(
             any(one.score >= SURE for one in own.labels) for own in strangers

@@ -14,11 +14,14 @@ from models.label import Label
 from models.pictures.picture import Picture
 from models.shipped import Manifest, shipped
 from models.tasks.art import ArtIndex
+from models.tasks.logo import views_of
 from models.tasks.real_people import shows_real_person
-from models.tasks.taught import Likeness, Pattern
+from models.tasks.taught import Likeness, Pattern, with_taught_logos
 from training.datasets import drawings, public, sources
 from training.datasets.characters import character_pictures
 from training.datasets.example import Example, spread
+from training.datasets.logo_scenes import logo_photos
+from training.datasets.logos import logo_queries
 from training.recipe import Run
 from training.report.scores import NO_ANSWER, Result, Scores, score
 from training.vectors import vectors_of
@@ -83,7 +86,7 @@ async def evaluate(run: Run) -> Scores:
 
     everything = await _teach(run, likeness, run.some(pictures.train, 2))
     from_one = await _teach(run, likeness, list({one.label: one for one in pictures.train}.values()))
-    twenty = spread(everything, THINGS)
+    twenty = spread(everything, 1 if run.sliver else THINGS)
     untaught = [example for example in pictures.test if example.label not in {pattern.name for pattern in twenty}]
     return Scores(
         {
@@ -94,5 +97,23 @@ async def evaluate(run: Run) -> Scores:
             ),
             "other characters left alone, with 20 taught": await answers(twenty, nameless(untaught)),
             "people left alone, with all taught": await answers(everything, nameless(public.people(run.data).test)),
+            "logos from three close crops": await _logos(run, likeness),
         }
     )
+
+
+async def _logos(run: Run, likeness: Likeness) -> list[Result]:
+    """Every other brand is taught, and sought in whole photos as !logo does, but with no brand known by name."""
+    photos = logo_photos(run.data)
+    brands = run.some(sorted({photo.brand for photo in photos})[::2], 1)
+    crops = []
+    for brand in brands:
+        for photo in run.some(spread([photo for photo in photos if photo.brand == brand], 3), 1):
+            left, top, right, bottom = photo.boxes[0].box
+            crops.append(Example(brand, photo.pixels_and_mask()[0][top:bottom, left:right]))
+    patterns = await _teach(run, likeness, crops)
+
+    async def task(picture: Picture) -> list[Label]:
+        return [found.label for found in with_taught_logos(patterns, await views_of(run.vision, picture), ())]
+
+    return await score(run.some([query for query in logo_queries(run.data) if query.label in brands], 1), task)

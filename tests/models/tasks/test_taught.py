@@ -1,0 +1,35 @@
+import numpy as np
+
+from models.label import Label
+from models.pictures.region import Region
+from models.sighting import Sighting
+from models.tasks.logo import View
+from models.tasks.real_people import shows_real_person
+from models.tasks.taught import shipped_likeness, with_taught_logos
+from tests.fixtures.photos import drawn
+
+CORNER = Region(0, 0, 0.2, 0.2)
+
+
+async def test_a_taught_logo_is_found_in_a_close_up_and_takes_its_brands_place(look, photos):
+    logo, scene, person = [await look(one) for one in (drawn("fleur-de-lis"), photos.of("pizza"), photos.person(3))]
+    patterns = [shipped_likeness().pattern("Lily", logo[None])]
+    brands = [Sighting(Label(name, 0.99), None) for name in ("Pepsi", "LILY")]
+    found = with_taught_logos(patterns, [View(scene, None, 1), View(logo, CORNER, 1)], brands)
+    assert [(one.label.name, one.region) for one in found] == [("Lily", CORNER), ("Pepsi", None)]
+    assert with_taught_logos(patterns, [View(person, None, 1), View(logo, CORNER, 1)], []) == []
+
+
+async def test_a_real_person_gets_no_taught_name_however_alike(look, photos):
+    person, likeness = await look(photos.person(3)), shipped_likeness()
+    assert likeness.recognise([likeness.pattern("Gorilla", person[None])], person) is None
+
+
+async def test_a_drawn_person_is_not_real(look):
+    assert not shows_real_person(await look(drawn("woman superhero")))
+
+
+async def test_near_copies_do_not_teach_only_that_picture(look, pictures_of):
+    first, other = [await look(one) for one in pictures_of("snorlax")[:2]]
+    likeness = shipped_likeness()
+    assert likeness.recognise([likeness.pattern("Dozer", np.stack([first] * 5))], other).name == "Dozer"

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 from pathlib import Path
 
 from bot.art import folders
@@ -127,16 +126,16 @@ class Gallery:
             if self._changed.is_set():
                 return
             self._listing = listing
-            while listing.unseen:
+            while listing.unseen and not self._stale.is_set():
                 key, path = listing.unseen[-1]
-                with suppress(OSError):  # a file that is locked or gone is tried again at the next listing
-                    record = await self._look_at(path)
+                if record := await self._look_at(path):
                     await asyncio.to_thread(records.add, key, record)
                     listing.add(path, record)
                 listing.unseen.pop()
             await self._stale.wait()
 
-    async def _look_at(self, path: Path) -> bytes:
+    async def _look_at(self, path: Path) -> bytes | None:
+        """None leaves the photo for the next listing."""
         while True:
             await self._vision.workers.wait_ready()
             try:
@@ -147,3 +146,6 @@ class Gallery:
                 return packed(None)
             except ModelsError:
                 await asyncio.sleep(_RETRY_SECONDS)
+            except Exception as error:  # one photo must not stop the rest
+                log.warning("%s cannot be indexed now: %s", path, error, exc_info=not isinstance(error, OSError))
+                return None

@@ -101,7 +101,8 @@ def _texture(lightness: Floats, mask: Mask) -> Floats:
             steps[scale] = inside.mean(), *_quantiles(inside, STEPS)
         even = plane[: plane.shape[0] // 2 * 2, : plane.shape[1] // 2 * 2]
         plane = (even[::2, ::2] + even[1::2, ::2] + even[::2, 1::2] + even[1::2, 1::2]) / 4
-    return np.log(steps.ravel() + np.float32(0.5))
+    texture: Floats = np.log(steps.ravel() + np.float32(0.5))
+    return texture
 
 
 def _quantiles(values: Floats, shares: NDArray[np.float64]) -> Floats:

@@ -37,7 +37,10 @@ _PATTERNS: dict[str, tuple[tuple[str, ...], Species | None]] = {
     "striped": (("brown", "fawn", "black"), None),
     "spotted": (("white", "black"), None),
 }
-_TRAITS = {"striped": {"tabby": 1, "brindle": 1, "striped": 1, "spotted": 0.5, "merle": 0.5}, "fluffy": {"fluffy": 1}}
+_TRAITS: dict[str, dict[str, float]] = {
+    "striped": {"tabby": 1, "brindle": 1, "striped": 1, "spotted": 0.5, "merle": 0.5},
+    "fluffy": {"fluffy": 1},
+}
 _ALSO_TYPED_AS = {
     "cat": "cats kitten kitty",
     "dog": "dogs puppy pup doggy doggo",

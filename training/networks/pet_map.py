@@ -31,7 +31,7 @@ async def fit_outlines(run: Run, plain: Sequence[Scene], crowds: Sequence[Scene]
     export(model, run.out / NETWORK, grids)
     save_curves(curves, run.out)
     # Every patch of a photo of one dog knows that it is a dog's. Only crowds teach the head to look at the patch.
-    chosen = [*range(len(crowds)), *range(len(crowds), len(scenes), 4)]
+    chosen = [*range(len(crowds)), *range(len(crowds), len(scenes), 1 if run.sliver else 4)]
     _fit_species(grids[chosen], [scenes[place] for place in chosen], run.seed).write(run.out)
 
 

@@ -56,4 +56,5 @@ async def _trait(run: Run, species: Species, trait: str) -> Floats:
         return vector
 
     yes, no, lead = _TRAIT_PROMPTS[species, trait]
-    return _SHARPNESS[trait] * np.append(await mean_of(yes) - await mean_of(no), -lead)
+    weights: Floats = _SHARPNESS[trait] * np.append(await mean_of(yes) - await mean_of(no), -lead)
+    return weights

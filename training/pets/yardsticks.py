@@ -59,4 +59,5 @@ def _binary_patterns(lab: Floats, mask: Mask) -> Floats:
         shifts = [(down * reach, across * reach) for down in (-1, 0, 1) for across in (-1, 0, 1)]
         lighter = np.sum([np.roll(lightness, shift, (0, 1)) > lightness + 2 for shift in shifts], axis=0)
         counts.append(np.bincount(lighter[mask], minlength=9) / mask.sum())
-    return np.sqrt(np.concatenate(counts), dtype=np.float32)
+    roots: Floats = np.sqrt(np.concatenate(counts))
+    return roots

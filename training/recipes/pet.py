@@ -34,7 +34,7 @@ WITH_BORDER = 0.25  # halfway between the ground and the border
 async def make(run: Run) -> None:
     from training.networks.pet_map import fit_outlines
 
-    photos = run.some(pet_photos(run.data, "trainval"), 4)
+    photos = run.some(pet_photos(run.data, "trainval"), 6)
     seen = [photo for photo in photos if photo.breed not in UNSEEN_BREEDS]
     everyday = [*public.objects(run.data).validation, *public.people(run.data).validation]
     grounds = run.some(without_pets(run.data, everyday[1::4]), 1)
@@ -99,8 +99,9 @@ def _mask_measures(name: str, photos: Sequence[PetPhoto], found: dict[PetPhoto, 
     ignored, counted = [], []
     for photo in photos:
         trimap, pet = photo.trimap(), found[photo]
+        height, width = trimap.shape
         truth, clear = trimap != GROUND, trimap != BORDER
-        mask, wider = (pet.outline.mask(*trimap.shape, least) if pet else truth & False for least in (PET, WITH_BORDER))
+        mask, wider = (pet.outline.mask(height, width, least) if pet else truth & False for least in (PET, WITH_BORDER))
         ignored.append(_iou(mask[clear], truth[clear]))
         counted.append(_iou(wider, truth))
     return {f"mask IoU, {name}, border ignored": fmean(ignored), f"mask IoU, {name}, border as pet": fmean(counted)}

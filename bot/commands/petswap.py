@@ -44,7 +44,7 @@ def _deliver(context: Context, query: Query, match: Match, excuse: str | None, t
         f"Your {query.name}'s twin among the {query.species.other}s is this {match.name}: "
         f"their coats are {match.likeness:.0%} alike ({match.credit})."
     )
-    why = f" {excuse} That is why it is a drawing." if excuse else ""
+    why = f" I have only drawings to choose from. {excuse}" if excuse else ""
     # The API's answer is a file on disk, which a viewer's photo must not become.
     carries_card = not query.photo or message.place.shows_pictures or message.viewer == STREAMER
     return Reply(

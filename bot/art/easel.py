@@ -13,7 +13,7 @@ from models.pictures.picture import Rendered
 from models.pool.workers import Workers
 
 SIDE = 800
-CACHE_BYTES = 48_000_000
+CACHE_BYTES = 12_000_000  # about 250 drawings
 
 
 class Easel:

@@ -26,17 +26,14 @@ class Brands:
     names: Sequence[str]
     vectors: Floats
     judge: LinearHead  # the chance that the best brand is right, from `evidence`
-    least_chance: float
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         with np.load(folder / _FILE) as arrays:
-            names, vectors, least = arrays["names"].tolist(), arrays["vectors"], float(arrays["least_chance"])
-        return cls(names, vectors.astype(np.float32), LinearHead.read(folder), least)
+            return cls(arrays["names"].tolist(), arrays["vectors"].astype(np.float32), LinearHead.read(folder))
 
     def write(self, folder: Path) -> None:
-        halves = self.vectors.astype(np.float16)
-        np.savez_compressed(folder / _FILE, names=np.array(self.names), vectors=halves, least_chance=self.least_chance)
+        np.savez_compressed(folder / _FILE, names=np.array(self.names), vectors=self.vectors.astype(np.float16))
         self.judge.write(folder)
 
     async def adding(self, vision: Vision, names: Sequence[str]) -> Self:

@@ -16,6 +16,7 @@ from models.tasks.patch_maps import blobs, patch_map
 from models.tasks.vocabulary import match_logits
 from models.vision import Vision
 
+LEAST_CHANCE = 0.4
 MOST_CLOSE_UPS = 3  # each is a pass of the encoder
 LEAST_PEAK = 0.12
 LARGEST_CLOSE_UP = 0.5  # of the picture's area; the whole shows anything larger as well
@@ -49,8 +50,8 @@ async def views_of(vision: Vision, picture: Picture, folder: Path | None = None)
 
 def logos_in(views: Sequence[View], brands: Brands) -> list[Sighting]:
     """Each brand once, best first."""
-    guesses = [(best_guess(view, brands), view.region) for view in views]
-    believed = sorted((guess for guess in guesses if guess[0].score >= brands.least_chance), key=lambda g: -g[0].score)
+    guesses = [(_best_guess(view, brands), view.region) for view in views]
+    believed = sorted((guess for guess in guesses if guess[0].score >= LEAST_CHANCE), key=lambda g: -g[0].score)
     sightings: dict[str, Sighting] = {}
     for label, region in believed:
         # A close-up that only leans to the brand still says where the whole picture's logo is.
@@ -59,7 +60,7 @@ def logos_in(views: Sequence[View], brands: Brands) -> list[Sighting]:
     return list(sightings.values())
 
 
-def best_guess(view: View, brands: Brands) -> Label:
+def _best_guess(view: View, brands: Brands) -> Label:
     logits = match_logits(brands.vectors, view.vector)
     facts = evidence(logits, view.vector, view.finder_peak, close_up=view.region is not None)
     return Label(brands.names[int(logits.argmax())], float(brands.judge.chance(facts)))

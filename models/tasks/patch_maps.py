@@ -36,7 +36,8 @@ def blobs(chances: Floats, least_peak: float, most: int) -> list[Blob]:
     """The likeliest places, best first. Each spreads from its peak while the chance stays above half of it."""
     left, found = chances.copy(), list[Blob]()
     while len(found) < most and (peak := float(left.max())) >= least_peak:
-        cells = _spread(left == peak, left >= peak / 2)
+        seed = np.arange(left.size).reshape(left.shape) == left.argmax()  # one cell, even where peaks tie
+        cells = _spread(seed, left >= peak / 2)
         found.append(Blob(cells, peak))
         left[_grown(cells)] = 0  # its fringe is no place of its own
     return found

@@ -1,7 +1,7 @@
 """The brands' vectors, the network that finds where logos are, and the judge of whether a view shows a brand.
 
-Flickr's training photos are dealt into three: one part trains the finder, one fits the judge and its threshold,
-and one lends its logos to the scores on small logos.
+Flickr's training photos are dealt into three: one part trains the finder and refines its 27 brands, one fits the
+judge, and one lends its logos to the scores on small logos.
 """
 
 import random
@@ -12,7 +12,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, unit
 from models.encoder.weights import GRID_SIDE, REVISION
 from models.label import Label
 from models.pictures.decode import squash
@@ -20,8 +20,9 @@ from models.pictures.picture import Picture
 from models.shipped import Manifest
 from models.tasks.brands import Brands, brand_prompt, evidence
 from models.tasks.linear import LinearHead
-from models.tasks.logo import View, best_guess, logos_in, views_of
+from models.tasks.logo import View, logos_in, views_of
 from models.tasks.networks import NETWORK
+from models.tasks.patch_maps import patch_map
 from models.tasks.vocabulary import match_logits
 from training.datasets import public, sources
 from training.datasets.example import Example, spread
@@ -32,8 +33,9 @@ from training.recipe import Run
 from training.report.curves import save_curves
 from training.report.scores import Scores, score
 
+FINDER_PHOTOS = 160
 MOSAICS = 260
-FALSE_ALARMS = 0.015  # of the everyday photos kept for tuning
+PHOTOS_WEIGHT = 0.15  # of what a brand's photos have in common, beside its name
 LOGO_SIZES = (0.2, 0.12, 0.08, 0.05)
 
 
@@ -43,6 +45,7 @@ async def make(run: Run) -> None:
     plain_photos = [LogoPhoto(example.path) for example in plain]
     await _fit_finder(run, run.some(photos[0::3], 2), run.some(plain_photos[0::2], 2))
     brands = await _name_brands(run, run.some(photos[1::3], 3))
+    brands = await _refine(run, brands, run.some(spread(photos[0::3], FINDER_PHOTOS), 2))
     brands = await _fit_judge(run, brands, run.some(photos[1::3], 3), run.some(plain[1::2], 2))
     brands.write(run.out)
     Manifest(
@@ -59,7 +62,7 @@ async def _fit_finder(run: Run, logos: Sequence[LogoPhoto], plain: Sequence[Logo
     from training.networks.grid import cell_shares, fit_map, grids_of
 
     chance = random.Random(run.seed)
-    scenes = [photo.pixels_and_mask() for photo in (*spread(logos, 160), *spread(plain, 60))]
+    scenes = [photo.pixels_and_mask() for photo in (*spread(logos, FINDER_PHOTOS), *spread(plain, 60))]
     scenes += [mosaic(logos, plain, chance) for _ in run.some(range(MOSAICS), 1)]
     grids = await grids_of(run.vision, [squash(pixels) for pixels, _ in scenes])
     # A cell that a small logo only partly fills must still light up.
@@ -76,7 +79,22 @@ async def _name_brands(run: Run, needed: Sequence[LogoPhoto]) -> Brands:
     keys = {brand_key(photo.brand) for photo in needed}
     names = [name for name in named if not run.sliver or brand_key(name) in keys]
     vectors = [(await run.vision.read([brand_prompt(named[name])]))[0] for name in progress(names, "Reading")]
-    return Brands(names, np.stack(vectors), LinearHead(np.zeros(0, np.float32), 0), least_chance=0.5)
+    return Brands(names, np.stack(vectors), LinearHead(np.zeros(0, np.float32), 0))
+
+
+async def _refine(run: Run, brands: Brands, logos: Sequence[LogoPhoto]) -> Brands:
+    """Move each brand that has photos towards what sets them apart from the other brands' photos."""
+    pictures = [squash(photo.pixels_and_mask()[0]) for photo in logos]
+    seen = np.stack([(await run.vision.workers.run(patch_map, "logo", run.out, pixels))[0] for pixels in pictures])
+    common, vectors = seen.mean(axis=0), brands.vectors.copy()
+    for place, name in enumerate(brands.names):
+        if own := [
+            vector for vector, photo in zip(seen, logos, strict=True) if brand_key(photo.brand) == brand_key(name)
+        ]:
+            apart = np.mean(own, axis=0) - common
+            # Any part along `common` would favour this brand in every picture.
+            vectors[place] += PHOTOS_WEIGHT * (apart - apart @ unit(common) * unit(common))
+    return replace(brands, vectors=vectors)
 
 
 async def _fit_judge(run: Run, brands: Brands, logos: Sequence[LogoPhoto], plain: Sequence[Example]) -> Brands:
@@ -86,17 +104,21 @@ async def _fit_judge(run: Run, brands: Brands, logos: Sequence[LogoPhoto], plain
         return await views_of(run.vision, picture, run.out)
 
     keys = [brand_key(name) for name in brands.names]
-    rows: list[tuple[Floats, bool]] = []
+    with_logos: list[tuple[Floats, bool]] = []
     for photo in progress(logos, "Looking at logos"):
         for view in await views(Picture.of(photo.path.read_bytes())):
-            rows += _verdicts(view, brands, keys.index(brand_key(photo.brand)))
-    plain_views = [await views(example.picture()) for example in progress(plain, "Looking at other photos")]
-    rows += [row for found in plain_views for view in found for row in _verdicts(view, brands, None)]
-    facts, right = zip(*rows, strict=True)
-    fitted = LogisticRegression(max_iter=1000).fit(np.stack(facts), right)
-    brands = replace(brands, judge=LinearHead(fitted.coef_[0], float(fitted.intercept_[0])))
-    alarms = [max(best_guess(view, brands).score for view in found) for found in plain_views]
-    return replace(brands, least_chance=float(np.quantile(alarms, 1 - FALSE_ALARMS)))
+            with_logos += _verdicts(view, brands, keys.index(brand_key(photo.brand)))
+
+    def judged(without_logos: Sequence[list[View]]) -> Brands:
+        wrong = [row for found in without_logos for view in found for row in _verdicts(view, brands, None)]
+        facts, right = zip(*with_logos, *wrong, strict=True)
+        fitted = LogisticRegression(max_iter=1000).fit(np.stack(facts), right)
+        return replace(brands, judge=LinearHead(fitted.coef_[0], float(fitted.intercept_[0])))
+
+    everyday = [await views(example.picture()) for example in progress(plain, "Looking at other photos")]
+    # One everyday photo in twenty does show a brand. A first judge finds those, so that they do not mislead the second.
+    first = judged(everyday)
+    return judged([found for found in everyday if not logos_in(found, first)])
 
 
 def _verdicts(view: View, brands: Brands, truth: int | None) -> list[tuple[Floats, bool]]:

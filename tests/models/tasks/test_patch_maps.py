@@ -13,6 +13,7 @@ def test_each_peak_becomes_one_place_best_first():
     assert [blob.region for blob in found] == [Region(0.8, 0.7, 0.9, 0.9), Region(0.1, 0.1, 0.4, 0.3)]
     assert [blob.peak for blob in found] == pytest.approx([0.9, 0.5])
     assert len(blobs(chances, least_peak=0.1, most=1)) == 1
+    assert len(blobs(np.float32(chances >= 0.5), least_peak=0.1, most=5)) == 2
 
 
 def test_a_thin_region_is_cut_wide_enough_and_stays_in_the_picture():

@@ -20,7 +20,7 @@ from models.runtime.cores import usable_cores
 from models.tasks.labels import name_picture
 
 BOT = "ClipArtBot"
-OWN_FLOAT = "ONNX Runtime float32, the bot's fused graph"
+OWN_FLOAT = "ONNX Runtime float32, the bot's own graph"
 _CALIBRATION_PICTURES = 32
 _SETTLE_SECONDS = 0.1  # for the last runtime's threads to stop spinning
 

@@ -9,6 +9,8 @@ from bot.stage.act import Act
 from models.label import Label
 from models.tasks.style import Style
 
+_LINKS: dict[str | None, str] = {"pexels": " https://www.pexels.com"}  # its terms ask for one
+
 
 async def show_art(context: Context, style: Style) -> Reply | None:
     """None if there is no picture. The reply never holds the viewer's words."""
@@ -29,7 +31,7 @@ async def show_art(context: Context, style: Style) -> Reply | None:
         return Reply(f"I found one on the web.{notice}", style=style, outcome=outcome)
     opening = "Here you go" if choice.score == 1 else "The closest that I have"
     return Reply(
-        f"{opening}: {piece.title} ({piece.credit}).",
+        f"{opening}: {piece.title} ({piece.credit}).{_LINKS.get(piece.source, '')}",
         labels=(Label(piece.title, choice.score),),
         style=style,
         picture=choice.picture,

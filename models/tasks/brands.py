@@ -46,11 +46,15 @@ class Brands:
         return replace(self, names=[*self.names, *new], vectors=np.concatenate([self.vectors, vectors]))
 
 
-def evidence(brand_logits: Floats, vector: Floats, finder_peak: float, *, close_up: bool) -> Floats:
-    """What speaks for the best brand. A photo of a puma matches Puma's logo well, but the animal's name better."""
+def everyday_logit(vector: Floats) -> float:
+    """How well the best of the vocabulary's names fits."""
+    return float(match_logits(shipped_vocabulary().vectors, vector).max())
+
+
+def evidence(brand_logits: Floats, everyday: float, finder_peak: float, *, close_up: bool) -> Floats:
+    """What speaks for the best brand."""
     second, best = np.partition(brand_logits, -2)[-2:]
-    everyday = match_logits(shipped_vocabulary().vectors, vector).max()
-    return np.array([best, best - second, best - everyday, finder_peak, close_up], np.float32)
+    return np.array([best, best - second, best - everyday, np.log(finder_peak + 0.01), close_up], np.float32)
 
 
 @cache

@@ -11,12 +11,12 @@ from models.pictures.decode import encoder_pixels
 from models.pictures.picture import Picture
 from models.pictures.region import Region, close_ups
 from models.sighting import Sighting
-from models.tasks.brands import Brands, evidence
+from models.tasks.brands import Brands, everyday_logit, evidence
 from models.tasks.patch_maps import blobs, patch_map
 from models.tasks.vocabulary import match_logits
 from models.vision import Vision
 
-LEAST_CHANCE = 0.4
+LEAST_CHANCE = 0.3
 MOST_CLOSE_UPS = 3  # each is a pass of the encoder
 LEAST_PEAK = 0.12
 LARGEST_CLOSE_UP = 0.5  # of the picture's area; the whole shows anything larger as well
@@ -61,6 +61,8 @@ def logos_in(views: Sequence[View], brands: Brands) -> list[Sighting]:
 
 
 def _best_guess(view: View, brands: Brands) -> Label:
-    logits = match_logits(brands.vectors, view.vector)
-    facts = evidence(logits, view.vector, view.finder_peak, close_up=view.region is not None)
-    return Label(brands.names[int(logits.argmax())], float(brands.judge.chance(facts)))
+    logits, everyday = match_logits(brands.vectors, view.vector), everyday_logit(view.vector)
+    chance = brands.judge.chance(evidence(logits, everyday, view.finder_peak, close_up=view.region is not None))
+    # A panda fits WWF's logo better than any other, but nothing there looks like a logo, and "panda" fits better.
+    is_the_thing_itself = view.finder_peak < LEAST_PEAK and everyday > logits.max()
+    return Label(brands.names[int(logits.argmax())], 0 if is_the_thing_itself else float(chance))

@@ -10,10 +10,11 @@ from models.label import Label
 from models.pictures.decode import view
 from models.pictures.picture import Picture
 from models.tasks.digit import SIDE, read_tiles
-from models.tasks.fashion import grey_tile, name_tile
+from models.tasks.fashion import MOST_TINT, grey_tile, name_tile
 from models.tasks.ink import FAINTEST_INK, TILE, digit_tiles
 from models.vision import Vision
 
+GLANCE_SIDE = 32
 SURE_OF_DIGIT = 0.9
 SURE_OF_GARMENT = 0.4
 MOST_INK = 0.25  # of the picture
@@ -29,6 +30,10 @@ class Spotted:
 
 
 async def spot(vision: Vision, picture: Picture) -> Spotted | None:
+    return await vision.remember(("spot", picture.digest), lambda: _spot(vision, picture))
+
+
+async def _spot(vision: Vision, picture: Picture) -> Spotted | None:
     garment, marks = await vision.workers.decode(_candidates, picture.data)
     if garment is not None:
         labels = await name_tile(vision, garment)
@@ -38,6 +43,8 @@ async def spot(vision: Vision, picture: Picture) -> Spotted | None:
 
 
 def _candidates(data: bytes) -> tuple[Floats | None, list[Floats]]:
+    if _is_plainly_neither(view(data, GLANCE_SIDE)):
+        return None, []
     pixels = view(data, SIDE)
     tile = grey_tile(pixels)
     if tile is not None and _fills(tile) and (len(pixels) == TILE or not _is_stroke(tile)):
@@ -46,6 +53,11 @@ def _candidates(data: bytes) -> tuple[Floats | None, list[Floats]]:
         return None, digit_tiles(pixels)
     marks = digit_tiles(pixels) if _is_one_ink(pixels) else []
     return None, marks if all(_is_stroke(mark) and not _is_round(mark) for mark in marks) else []
+
+
+def _is_plainly_neither(pixels: Pixels) -> bool:
+    """Most photos are in colour and have no bare ground. A glance shows it, and leaves the core to the encoder."""
+    return bool(np.ptp(pixels, axis=2).mean() > 2 * MOST_TINT and _ink(pixels)[1] > 1.5 * MOST_INK)
 
 
 def _fills(tile: Floats) -> bool:
@@ -64,12 +76,18 @@ def _is_round(tile: Floats) -> bool:
     return bool((tile * tile.T).sum() > MOST_ROUND * (tile**2).sum())
 
 
-def _is_one_ink(pixels: Pixels) -> bool:
+def _ink(pixels: Pixels) -> tuple[Floats, float]:
+    """How each pixel that stands out differs from the ground, and their share of the picture."""
     colours = pixels[::2, ::2].reshape(-1, 3).astype(np.float32)
     offsets = colours - np.median(colours, axis=0)
     strengths = np.abs(offsets).max(axis=1)
     ink = offsets[strengths > max(FAINTEST_INK, 0.2 * strengths.max())]
-    if not 0 < len(ink) < MOST_INK * len(colours):
+    return ink, len(ink) / len(colours)
+
+
+def _is_one_ink(pixels: Pixels) -> bool:
+    ink, share = _ink(pixels)
+    if not 0 < share < MOST_INK:
         return False
     *others, main = np.linalg.eigvalsh(ink.T @ ink)
     return bool(sum(others) < MOST_OTHER_COLOURS * main)

@@ -18,7 +18,7 @@ from models.label import Label
 from models.pictures.decode import squash
 from models.pictures.picture import Picture
 from models.shipped import Manifest
-from models.tasks.brands import Brands, brand_prompt, evidence
+from models.tasks.brands import Brands, brand_prompt, everyday_logit, evidence
 from models.tasks.linear import LinearHead
 from models.tasks.logo import View, logos_in, views_of
 from models.tasks.networks import NETWORK
@@ -35,7 +35,7 @@ from training.report.scores import Scores, score
 
 FINDER_PHOTOS = 160
 MOSAICS = 260
-PHOTOS_WEIGHT = 0.15  # of what a brand's photos have in common, beside its name
+PHOTOS_WEIGHT = 0.2  # of what a brand's photos have in common, beside its name
 LOGO_SIZES = (0.2, 0.12, 0.08, 0.05)
 
 
@@ -125,9 +125,9 @@ def _verdicts(view: View, brands: Brands, truth: int | None) -> list[tuple[Float
     """The evidence for the view's best brand, and whether that is right."""
 
     def facts(logits: Floats) -> Floats:
-        return evidence(logits, view.vector, view.finder_peak, close_up=view.region is not None)
+        return evidence(logits, everyday, view.finder_peak, close_up=view.region is not None)
 
-    logits = match_logits(brands.vectors, view.vector)
+    logits, everyday = match_logits(brands.vectors, view.vector), everyday_logit(view.vector)
     if truth is None or logits.argmax() != truth:
         return [(facts(logits), False)]
     # With the right brand left out, the same view stands for a logo that the bot does not know.

@@ -42,13 +42,7 @@ class Pexels(Source):
     def read(self, body: bytes, query: Query) -> Results:
         reply = _Reply.model_validate_json(body)
         hits = [
-            Hit(
-                str(photo.id),
-                photo.alt or "",
-                f"{photo.photographer} on https://www.pexels.com",
-                photo.src.large,
-                photo.url,
-            )
+            Hit(str(photo.id), photo.alt or "", f"{photo.photographer} on Pexels", photo.src.large, photo.url)
             for photo in reply.photos
         ]
         return Results(hits, more=query.page * _PAGE < reply.total_results)

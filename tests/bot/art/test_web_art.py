@@ -49,7 +49,7 @@ async def test_a_local_match_does_not_wait_and_the_library_grows_with_what_fits(
     fitting = art_sites.add("pixabay", "tabby, cat", drawing("cat"))
     icon = art_sites.add("iconify", "black cat", drawing("black cat", svg=True))
 
-    assert "moji" in (await ask(bot, "!clipart cats"))["credit"]
+    assert "moji" in (await ask(bot, "!clipart cats"))["credit"].lower()
     await until(lambda: art_sites.asked("pixabay"))
     art_sites.wake.set()
     await bot.services.art.scout.idle()
@@ -109,7 +109,7 @@ async def test_a_photo_comes_from_the_first_site_that_has_one_and_never_as_clip_
     art_sites.add("pexels", "", cat_photos[0])
     for _ in range(2):
         answer = await ask(bot, "!photo cat")
-        assert answer["text"] == "Here you go: untitled photo (Juniper Lens on https://www.pexels.com)."
+        assert answer["text"] == "Here you go: untitled photo (Juniper Lens on Pexels). https://www.pexels.com"
         assert answer["style"] == "photo"
     assert len(art_sites.asked("pexels")) == 1
     assert await found(bot, "cat") == set()

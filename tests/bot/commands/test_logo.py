@@ -33,7 +33,7 @@ async def test_a_logo_is_named_and_only_the_streamer_gets_its_card_as_a_file(bot
     assert viewers["picture"] is None
 
 
-async def test_no_logo_is_an_answer_and_not_an_error(bot, ask, shared):
+async def test_no_logo_is_an_answer_and_a_panda_is_not_the_logo_that_shows_one(bot, ask, shared):
     answer = await ask(bot, "!logo", shared / "data/objects/images/000b7d55b6184b08.jpg")
     assert (answer["ok"], answer["labels"], answer["text"]) == (True, [], "I don't see a logo that I know.")
 

@@ -52,7 +52,7 @@ async def test_the_label_is_the_kind_of_the_source_whatever_the_picture_shows(
     assert summary.text == "New clip art: 1. New photos: 1."
     assert {(row["file"].partition("/")[0], row["title"], row["credit"]) for row in credits(tmp_path)} == {
         ("clip art", "taco", "Sample Emoji on Iconify, CC BY 4.0"),
-        ("photo", "'=not a photo", "Juniper Lens on https://www.pexels.com"),
+        ("photo", "'=not a photo", "Juniper Lens on Pexels"),
     }
     assert "filemime" not in str(art_sites.asked("commons"))  # a JPEG there need not be a photo
 

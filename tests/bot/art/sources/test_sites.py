@@ -29,7 +29,7 @@ async def search(client, name, page=1):
     [
         (Iconify, "taco", "Sample Emoji on Iconify, CC BY 4.0"),
         (Pixabay, "taco", "WrenInkwell on Pixabay"),
-        (Pexels, "A taco on a blue plate", "Juniper Lens on https://www.pexels.com"),
+        (Pexels, "A taco on a blue plate", "Juniper Lens on Pexels"),
         (Openclipart, "Smiling taco", "Openclipart, CC0"),
         (Openverse, "Smiling taco", "Wren Inkwell on Openverse, CC BY 4.0"),
         (Commons, "Sample smiling taco", "Wren & Co on Wikimedia Commons, CC BY-SA 4.0"),

@@ -12,8 +12,8 @@ from training.variations import vary_garments
 
 USES_ENCODER = False
 WIDTH = 16
-STEPS = 13_300
-RATES = {0: 0.01, 0.01: 1, 0.157: 1, 0.158: 0.36, 1: 0.002}
+STEPS = 8900
+RATES = {0: 0.01, 0.016: 1, 0.235: 1, 0.236: 0.36, 0.39: 0.31, 0.47: 0.19, 0.63: 0.11, 0.78: 0.053, 1: 0}
 
 
 async def make(run: Run) -> None:

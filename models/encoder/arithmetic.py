@@ -44,3 +44,7 @@ class Arithmetic:
     def merge(self, x: str, sizes: str | None, layer: int) -> tuple[str, str | None]:
         """The tokens that go on, and how many of the first tokens each stands for (None: one each)."""
         return x, sizes
+
+    def correct(self, vectors: str) -> str:
+        """The pictures' vectors, less any error that this arithmetic is known to make."""
+        return vectors

@@ -52,6 +52,12 @@ class MergingArithmetic(Int8Arithmetic):
         merged = graph("MatMul", graph("Div", joins, new_sizes), tokens)
         return graph("Unsqueeze", merged, [0]), graph("Squeeze", new_sizes, [1])
 
+    def correct(self, vectors: str) -> str:
+        """A little of what merging does to a vector is the same for all pictures."""
+        graph = self.graph
+        drift = graph("Where", self._keep_all, 0.0, self.calibration["drift"])
+        return graph("Add", graph("LpNormalization", vectors), drift)
+
     def _cost_of_losing(self, importance: str, likeness: str) -> str:
         graph = self.graph
         outranks = graph("Greater", importance, graph("Unsqueeze", importance, [1]))

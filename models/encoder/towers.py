@@ -19,7 +19,7 @@ def image_tower(weights: Weights, arithmetic: Arithmetic) -> str:
     x, sizes = _layers(weights, "vision_model", arithmetic, x)
     grid = norm(graph, x, Affine.read(weights, "vision_model.post_layernorm"))
     vectors, attention = _pooling_head(graph, weights, grid, sizes)
-    graph.output("vectors", vectors)
+    graph.output("vectors", arithmetic.correct(vectors))
     graph.output("grid", grid)
     return attention
 

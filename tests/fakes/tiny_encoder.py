@@ -10,7 +10,7 @@ from models.encoder.weights import TENSORS, Weights
 
 def write_tiny_weights(folder, width=128, depth=2):
     random = np.random.default_rng(0)
-    tensors, calibration = {}, {}
+    tensors, calibration = {}, {"drift": np.zeros(width, np.float32)}
 
     def draw(name, *shape, scale=0.1):
         tensors[name] = (random.standard_normal(shape) * scale).astype(np.float32)

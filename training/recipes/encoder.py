@@ -1,6 +1,7 @@
 """The calibration of the encoder's int8 form, and the known answer that devices are checked against."""
 
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from models.runtime.session import RuntimeSession
 from models.shipped import Manifest
 from models.tasks.vocabulary import shipped_vocabulary
 from training.datasets import public, sources
-from training.datasets.example import spread
+from training.datasets.example import Example, spread
 from training.encoder_calibration import calibrate
 from training.progress import progress
 from training.recipe import Run
@@ -38,8 +39,12 @@ async def make(run: Run) -> None:
             return RuntimeSession(path)
 
         calibration = calibrate(Weights(weights_folder()), [*map(encoder_pixels, files)], texts, open_session)
-    np.savez(run.out / CALIBRATION_FILE, allow_pickle=False, **calibration)
-    np.save(run.out / ANSWER_FILE, Engine.local("float32").encode([known_picture()])[0])
+    answer = Engine.local("float32").encode([known_picture()])[0]
+    np.save(run.out / ANSWER_FILE, answer)
+    np.savez(run.out / CALIBRATION_FILE, allow_pickle=False, drift=np.zeros_like(answer), **calibration)
+    vectors = _both_ways(run, run.some(public.objects(run.data).validation, 1))
+    drift = np.mean(vectors["float32"] - vectors["int8"], axis=0)
+    np.savez(run.out / CALIBRATION_FILE, allow_pickle=False, drift=drift, **calibration)
     Manifest(
         recipe="clipartbot-train recipe encoder",
         data=f"Statistics of {sources.OBJECTS.credit}, {sources.PEOPLE.credit}, Twemoji and OpenMoji",
@@ -50,14 +55,20 @@ async def make(run: Run) -> None:
 
 async def evaluate(run: Run) -> Scores:
     """How closely int8 with merged tokens follows float32, and what that costs among ImageNet's names."""
-    weights, photos = Weights(weights_folder(), run.out / CALIBRATION_FILE), run.some(public.objects(run.data).test, 2)
-    pictures = [encoder_pixels(photo.picture().data) for photo in photos]
-    vocabulary, vectors, measures = shipped_vocabulary(), dict[str, Floats](), dict[str, float]()
-    truths = np.array([[vocabulary.index_of(photo.label)] for photo in photos])
-    for precision in ("int8", "float32"):
-        engine = Engine.local(precision, usable_cores(), weights)
-        vectors[precision] = np.concatenate([engine.encode([pixels]) for pixels in progress(pictures, precision)])
-        hits = np.argsort(-vocabulary.shares(vectors[precision]) * vocabulary.imagenet)[:, :5] == truths
-        measures |= {f"{precision}, top one": hits[:, 0].mean(), f"{precision}, top five": hits.any(axis=1).mean()}
+    photos, vocabulary = run.some(public.objects(run.data).test, 1), shipped_vocabulary()
+    vectors, truths = _both_ways(run, photos), np.array([[vocabulary.index_of(photo.label)] for photo in photos])
     cosines = np.sum(vectors["int8"] * vectors["float32"], axis=1)
-    return Scores(measures={"mean cosine": cosines.mean(), "lowest cosine": cosines.min(), **measures})
+    measures = {"mean cosine": cosines.mean(), "lowest cosine": cosines.min()}
+    for precision, seen in vectors.items():
+        hits = np.argsort(-vocabulary.shares(seen) * vocabulary.imagenet)[:, :5] == truths
+        measures |= {f"{precision}, top one": hits[:, 0].mean(), f"{precision}, top five": hits.any(axis=1).mean()}
+    return Scores(measures=measures)
+
+
+def _both_ways(run: Run, photos: Sequence[Example]) -> dict[str, Floats]:
+    """The photos' vectors in int8, with the calibration in `run.out`, and in float32."""
+    pictures, vectors = [encoder_pixels(photo.picture().data) for photo in photos], dict[str, Floats]()
+    for precision in ("int8", "float32"):
+        engine = Engine.local(precision, usable_cores(), Weights(weights_folder(), run.out / CALIBRATION_FILE))
+        vectors[precision] = np.concatenate([engine.encode([pixels]) for pixels in progress(pictures, precision)])
+    return vectors

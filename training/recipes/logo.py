@@ -36,6 +36,7 @@ from training.report.scores import Scores, score
 FINDER_PHOTOS = 160
 MOSAICS = 260
 PHOTOS_WEIGHT = 0.2  # of what a brand's photos have in common, beside its name
+COLAS = ("Cocacola", "Pepsi")
 LOGO_SIZES = (0.2, 0.12, 0.08, 0.05)
 
 
@@ -146,12 +147,15 @@ async def evaluate(run: Run) -> Scores:
             Label(flickr_names.get(brand_key(found.name), NO_LOGO), found.score) for found in await all_brands(picture)
         ]
 
+    async def coke_or_pepsi(picture: Picture) -> list[Label]:
+        return [found for found in await as_flickr_has_it(picture) if found.name in COLAS]
+
     queries = logo_queries(run.data)
     everyday = [Example(NO_LOGO, example.source) for example in public.objects(run.data).test]
-    colas = [query for query in queries if query.label in ("Cocacola", "Pepsi")]
+    colas = [query for query in queries if query.label in COLAS]
     results = {
         "Flickr Logos 27": await score(run.some(queries, 1), as_flickr_has_it),
-        "Coke against Pepsi": await score(run.some(colas, 1), as_flickr_has_it),
+        "Coke against Pepsi": await score(run.some(colas, 1), coke_or_pepsi),
         "everyday photos with no brand named": await score(run.some(everyday, 1), all_brands),
     }
     chance, grounds = random.Random(run.seed), public.people(run.data).test

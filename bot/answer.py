@@ -6,14 +6,16 @@ import hashlib
 import time
 import uuid
 from pathlib import Path
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
-from bot.chat.dispatch import Dispatcher
 from bot.chat.message import Link, Message, PictureSource, Reply
 from bot.chat.parse import PREFIX, first_link, tidy
 from bot.chat.viewer import STREAMER, Place, Viewer
 from bot.storage.home import Home
 from models.pictures.picture import Rendered
+
+if TYPE_CHECKING:  # it brings in the whole bot, which `ask` does without beside a running one
+    from bot.chat.dispatch import Dispatcher
 
 _KEPT_PICTURES = 1000
 _KEPT_SECONDS = 3600
@@ -37,7 +39,7 @@ class Answer(TypedDict):
 
 
 async def answer(
-    dispatcher: Dispatcher, home: Home, text: str, picture: bytes | None, name: str | None, user: str | None
+    dispatcher: "Dispatcher", home: Home, text: str, picture: bytes | None, name: str | None, user: str | None
 ) -> Answer:
     """Send `text` as the viewer called `user`, or as the streamer. `name` is the picture's."""
 

@@ -1,12 +1,12 @@
 import re
 import runpy
-from pathlib import Path
 
 import pytest
 
 from bot.chat.command import Command
 from bot.chat.registry import Registry
 from tests.references import DOCS, current
+from training.datasets import public
 
 PAGES = sorted([*DOCS.parent.glob("*.md"), *DOCS.rglob("*.md")])
 
@@ -26,12 +26,12 @@ def test_every_link_leads_to_a_file_and_every_page_is_linked():
     assert [page.name for page in PAGES if page.resolve() not in linked] == ["README.md"]
 
 
-async def test_the_contributors_example_is_a_working_command(tmp_path, start_bot, ask, monkeypatch):
+async def test_the_contributors_example_is_a_working_command(tmp_path, start_bot, ask, monkeypatch, shared):
     (example,) = re.findall(r"```python\n(.*?)```", (DOCS / "contributing.md").read_text(encoding="utf-8"), re.DOTALL)
     (tmp_path / "example.py").write_text(example, encoding="utf-8")
     declared = [value for value in runpy.run_path(tmp_path / "example.py").values() if isinstance(value, Command)]
     monkeypatch.setattr("bot.app.Registry", lambda found, overrides: Registry([*found, *declared], overrides))
     bot = await start_bot()
-    taco, snowman = [(await ask(bot, f"!clipart {word}"))["picture"] for word in ("taco", "snowman")]
-    for path, text in ((taco, "Yes, I would eat that."), (snowman, "No, that is no snack.")):
-        assert (await ask(bot, "!snack", Path(path)))["text"] == text
+    photos = {example.label: example.path for example in public.objects(shared / "data").validation}
+    assert (await ask(bot, "!snack", photos["cheeseburger"]))["text"] == "Yes, I would eat that."
+    assert (await ask(bot, "!snack", photos["giant panda"]))["text"] == "No, that is no snack."

@@ -49,7 +49,8 @@ def petswap_cards(
     left, right = pair.columns(2, _MARGIN)
     _draw_side(card, left, mine, open_picture(photo, _SIDE) if photo else None)
     _draw_side(card, right, twin, twin_image)
-    _draw_badge(card, pair.cut_top(_PHOTO_HEIGHT)[0].centred(_BADGE, _BADGE), likeness)
+    low = pair.cut_top(_PHOTO_HEIGHT - _BADGE)[1].cut_top(_BADGE)[0]  # where faces seldom are
+    _draw_badge(card, low.centred(_BADGE, _BADGE), likeness)
     title, source = footer.cut_left(200)
     card.text(title, "Coat twins", replace(theme.TAG, colour=theme.ACCENT))
     card.text(source, f"Twin: {credit}", theme.NOTE, "right")

@@ -29,6 +29,8 @@ def explain_syntax(error: tomllib.TOMLDecodeError, text: str) -> str:
         mend = "Put a Windows path in 'single quotes', where backslashes stay as they are."
     elif re.search("[\u2018\u2019\u201c\u201d]", line):
         mend = 'Use "straight" quotes, not curly ones.'
+    elif not line.replace("\t", " ").isprintable():
+        mend = "It holds an invisible character, as pasted text often does. Type the line anew."
     elif "overwrite" in str(error) or "twice" in str(error):
         mend = "This stands twice in the file; keep one."
     else:

@@ -28,6 +28,7 @@ class View:
     vector: Floats
     region: Region | None  # None for the whole picture
     finder_peak: float
+    large_place: Region | None = None  # where the whole picture's logo is, if that is too large for a close-up
 
 
 async def views_of(vision: Vision, picture: Picture, folder: Path | None = None) -> list[View]:
@@ -38,25 +39,27 @@ async def views_of(vision: Vision, picture: Picture, folder: Path | None = None)
         pixels = await workers.decode(encoder_pixels, picture.data)
         vector, chances = await workers.run(patch_map, "logo", folder, pixels)
         await vision.note(picture, vector)
-        places = [blob for blob in blobs(chances, LEAST_PEAK, MOST_CLOSE_UPS) if blob.region.area <= LARGEST_CLOSE_UP]
+        found = blobs(chances, LEAST_PEAK, MOST_CLOSE_UPS)
+        places = [blob for blob in found if blob.region.area <= LARGEST_CLOSE_UP]
+        large = next((blob.region for blob in found if blob not in places), None)
         regions = [blob.region for blob in places]
         parts = await workers.decode(close_ups, picture.data, regions, MARGIN) if regions else []
         vectors = await asyncio.gather(*map(vision.look_at, parts))
         close = [View(vector, blob.region, blob.peak) for vector, blob in zip(vectors, places, strict=True)]
-        return [View(vector, None, float(chances.max())), *close]
+        return [View(vector, None, float(chances.max()), large), *close]
 
     return await vision.remember(("logo", folder, picture.digest), look)
 
 
 def logos_in(views: Sequence[View], brands: Brands) -> list[Sighting]:
     """Each brand once, best first."""
-    guesses = [(_best_guess(view, brands), view.region) for view in views]
-    believed = sorted((guess for guess in guesses if guess[0].score >= LEAST_CHANCE), key=lambda g: -g[0].score)
+    guesses = [(_best_guess(view, brands), view.region or view.large_place) for view in views]
+    believed = sorted((label for label, _ in guesses if label.score >= LEAST_CHANCE), key=lambda label: -label.score)
     sightings: dict[str, Sighting] = {}
-    for label, region in believed:
-        # A close-up that only leans to the brand still says where the whole picture's logo is.
+    for label in believed:
+        # Views come in the finder's order, and one that only leans to the brand still says where it is.
         places = (place for other, place in guesses if place and other.name == label.name)
-        sightings.setdefault(label.name, Sighting(label, region or next(places, None)))
+        sightings.setdefault(label.name, Sighting(label, next(places, None)))
     return list(sightings.values())
 
 

@@ -58,3 +58,8 @@ async def test_two_small_logos_are_each_found_in_their_place(vision, shared):
     assert places.keys() == {"Starbucks", "BMW"}
     assert places["Starbucks"].left < 0.5 < places["BMW"].right
     assert all(region.area < 0.15 for region in places.values())
+
+
+async def test_a_logo_that_fills_the_photo_is_marked_whole(vision, shared):
+    (found,) = logos_in(await views_of(vision, logo_queries(shared / "data")[0].picture()), shipped_brands())
+    assert (found.label.name, found.region.area > 0.5) == ("Adidas", True)

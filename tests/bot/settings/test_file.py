@@ -42,6 +42,7 @@ def test_a_file_from_notepad_reads_as_a_clean_one(load, tmp_path):
         ('[clipart]\nfolders = ["C:\\Users\\art"]', "line 2: Invalid hex value. Put a Windows path in 'single quotes'"),
         ('[clipart]\nfolders = ["D:\\new\\tacos"]', "clipart.folders: a backslash in double quotes changed this path"),
         ("[twitch]\nchannel = “a”", 'line 2: Invalid value. Use "straight" quotes'),
+        ('[twitch]\nchannel =\u00a0"a"', "line 2: Invalid value. It holds an invisible character"),
         ("[twitch]\n[twitch]", "This stands twice"),
         ("[twitch]\nchannel = name", 'line 2: Invalid value. Write key = "text"'),
         ("[twitch]".encode("utf-16"), "is not UTF-8"),

@@ -27,11 +27,12 @@ class Vision:
         self._texts: Memo[Floats] = Memo(_REMEMBERED)
         self._findings: Memo[Any] = Memo(_REMEMBERED_FINDINGS)
 
-    async def look(self, picture: Picture) -> Floats:
-        """The picture's unit vector."""
+    async def look(self, picture: Picture, decoded: Pixels | None = None) -> Floats:
+        """The picture's unit vector. A caller that has its `encoder_pixels` already can spare decoding them again."""
 
         async def decode_and_encode() -> Floats:
-            return await self.look_at(await self.workers.decode(encoder_pixels, picture.data))
+            pixels = await self.workers.decode(encoder_pixels, picture.data) if decoded is None else decoded
+            return await self.look_at(pixels)
 
         return await self._pictures.get(picture.digest, decode_and_encode)
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import importlib.util
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from models.arrays import Floats, Pixels
 from models.engine import Engine
-from models.pictures.decode import sample_frames, squash
+from models.pictures.decode import encoder_pixels, sample_frames, squash
+from models.pictures.formats import opened
 from models.pictures.picture import Picture
 from models.shipped import shipped
 from models.tasks.linear import LinearHead
@@ -63,17 +64,17 @@ class Blocked:
 async def is_unfit(vision: Vision, picture: Picture, blocked: Blocked) -> bool:
     """Looks at the frame that the commands will look at, and at others throughout an animation."""
 
-    async def frames_are_unfit() -> bool:
-        frames = await vision.workers.decode(_frames, picture.data)
-        for frame in frames:  # one at a time, so that an animation cannot fill the queue
-            if await vision.workers.run(explicit_score, frame) > MOST_EXPLICIT:
-                return True
-            if len(frames) > 1 and blocked.seen_in((await vision.look_at(frame))[None])[0]:
-                return True
-        return False
+    async def shows_too_much(pixels: Pixels, looking: Awaitable[Floats]) -> bool:
+        vector, explicit = await asyncio.gather(looking, vision.workers.run(explicit_score, pixels))
+        return explicit > MOST_EXPLICIT or bool(blocked.seen_in(vector[None])[0])
 
-    vector, unfit = await asyncio.gather(vision.look(picture), frames_are_unfit())
-    return unfit or bool(blocked.seen_in(vector[None])[0])
+    telling, others = await vision.workers.decode(_frames, picture.data)
+    if await shows_too_much(telling, vision.look(picture, telling)):
+        return True
+    for frame in others:  # one at a time, so that an animation cannot fill the queue
+        if await shows_too_much(frame, vision.look_at(frame)):
+            return True
+    return False
 
 
 def explicit_score(engine: Engine, pixels: Pixels) -> float:
@@ -81,8 +82,10 @@ def explicit_score(engine: Engine, pixels: Pixels) -> float:
     return float(engine.network(_open_nsfw(), pixels[None, :, :, ::-1] - _MEAN_BGR)[0, 1])
 
 
-def _frames(data: bytes) -> list[Pixels]:
-    return [squash(frame) for frame in sample_frames(data, FRAMES)]
+def _frames(data: bytes) -> tuple[Pixels, list[Pixels]]:
+    with opened(data) as source:
+        moves = source.frames > 1
+    return encoder_pixels(data), [squash(frame) for frame in sample_frames(data, FRAMES)] if moves else []
 
 
 @cache

@@ -3,10 +3,9 @@
 import argparse
 import asyncio
 import statistics
-import time
-from collections.abc import Awaitable
 from pathlib import Path
 
+from benchmarks.timing import milliseconds
 from models.pictures.folders import picture_files
 from models.pictures.picture import Picture
 from models.runtime.cores import usable_cores
@@ -18,12 +17,6 @@ from models.tasks.spot import spot
 from models.tasks.style import style_of
 from models.tasks.subjects import read_subjects
 from models.vision import Vision
-
-
-async def milliseconds(work: Awaitable[object]) -> float:
-    started = time.perf_counter()
-    await work
-    return 1000 * (time.perf_counter() - started)
 
 
 async def measure(models: ModelService, number: int, picture: Picture) -> dict[str, float]:

@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 
 from benchmarks.audience import Audience, audience, resaved, run_ask
+from benchmarks.timing import milliseconds
 from models.pictures.folders import picture_files
 
 PHONE_SIDE = 4000
@@ -27,12 +28,6 @@ _PICTURE_COMMANDS = {
     "!logo": "logos",
     "!petswap": "pets/images",
 }
-
-
-async def milliseconds(work: Awaitable[object]) -> float:
-    started = time.perf_counter()
-    await work
-    return 1000 * (time.perf_counter() - started)
 
 
 async def row(heard: Audience, name: str, requests: Iterator[tuple[str, bytes | None]], repeats: int) -> None:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from models.arrays import Floats
+from models.arrays import Floats, sigmoid
 from models.shipped import shipped
 
 _FILE = "head.npy"
@@ -28,8 +28,7 @@ class LinearHead:
 
     def chance(self, features: Floats) -> Floats:
         """The chance of yes, for features along the last axis."""
-        chances: Floats = np.exp(-np.logaddexp(0, -(features @ self.weights + self.bias)))
-        return chances
+        return sigmoid(features @ self.weights + self.bias)
 
 
 @cache

@@ -9,10 +9,10 @@ import numpy as np
 from safetensors import SafetensorError
 
 from models.arrays import Floats, Pixels
-from models.encoder.graphs import Precision, graph_file
 from models.encoder.image import ImageEncoder
 from models.encoder.text import TextEncoder
 from models.encoder.weights import Weights, weights_folder
+from models.graphs import Precision, graph_file
 from models.pool.faults import DamagedCacheError
 from models.runtime.device import CPU
 from models.runtime.session import RuntimeSession
@@ -25,11 +25,12 @@ class Engine:
         self,
         open_image: Callable[[], ImageEncoder],
         open_text: Callable[[], TextEncoder],
+        open_nsfw: Callable[[], RuntimeSession],
         *,
         threads: int = 1,
         batch_size: int = 1,
     ) -> None:
-        self._open_image, self._open_text = open_image, open_text
+        self._open_image, self._open_text, self._open_nsfw = open_image, open_text, open_nsfw
         self._threads, self._batch_size = threads, batch_size
         self._networks: dict[Path, RuntimeSession] = {}
 
@@ -40,6 +41,7 @@ class Engine:
         return cls(
             lambda: ImageEncoder(RuntimeSession(graph_file(source, "image", precision), CPU, threads)),
             lambda: TextEncoder(RuntimeSession(graph_file(source, "text", precision), CPU, threads), source),
+            lambda: RuntimeSession(graph_file(source, "open_nsfw", precision), CPU, threads),
             threads=threads,
         )
 
@@ -50,6 +52,10 @@ class Engine:
     @cached_property
     def _text(self) -> TextEncoder:
         return self._open_text()
+
+    @cached_property
+    def _nsfw(self) -> RuntimeSession:
+        return self._open_nsfw()
 
     def warm_up(self) -> None:
         """Load the image tower now, so that the first picture does not wait for it."""
@@ -71,6 +77,10 @@ class Engine:
         except (FileNotFoundError, SafetensorError) as error:
             raise DamagedCacheError("the weights cannot be read") from error
 
+    def nsfw(self, inputs: Floats) -> Floats:
+        """open_nsfw's chances that each picture is safe, and that it is not."""
+        return self._nsfw.apply(inputs)
+
     def network(self, path: Path, inputs: Floats) -> Floats:
         """Run a small ONNX file that has one input and one output, on the CPU."""
         if path not in self._networks:
@@ -78,5 +88,4 @@ class Engine:
                 self._networks[path] = RuntimeSession(path, CPU, self._threads)
             except DamagedCacheError as error:  # it is no part of the cache, so rebuilding that would not help
                 raise RuntimeError(str(error)) from error
-        session = self._networks[path]
-        return session.run(None, {session.input_names[0]: inputs})[0]
+        return self._networks[path].apply(inputs)

@@ -9,12 +9,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 import numpy as np
 
 from models.arrays import Floats, Pixels
-from models.encoder.graphs import Tower, graph_file
-from models.encoder.image import ImageEncoder
-from models.encoder.text import TextEncoder
 from models.encoder.weights import GRID_SIDE, Weights, weights_folder
 from models.engine import Engine
-from models.runtime.session import RuntimeSession
+from models.graphs import Network, graph_file
 from models.vision import Vision
 
 P = ParamSpec("P")
@@ -25,8 +22,8 @@ T = TypeVar("T")
 class _Shelf:
     """Results of one graph, by the digest of their input."""
 
-    def __init__(self, weights: Weights, tower: Tower) -> None:
-        self._weights, self._tower = weights, tower
+    def __init__(self, tower: Network) -> None:
+        self._weights, self._tower = Weights(weights_folder()), tower
 
     @cached_property
     def _graph_digest(self) -> bytes:
@@ -52,13 +49,13 @@ class _Shelf:
 
 
 class _RememberingEngine(Engine):
-    def __init__(self, weights: Weights, threads: int) -> None:
-        super().__init__(
-            lambda: ImageEncoder(RuntimeSession(graph_file(weights, "image", "int8"), threads=threads)),
-            lambda: TextEncoder(RuntimeSession(graph_file(weights, "text", "int8"), threads=threads), weights),
-            threads=threads,
-        )
-        self._pictures, self._texts = _Shelf(weights, "image"), _Shelf(weights, "text")
+    @cached_property
+    def _pictures(self) -> _Shelf:
+        return _Shelf("image")
+
+    @cached_property
+    def _texts(self) -> _Shelf:
+        return _Shelf("text")
 
     def encode(self, pictures: Sequence[Pixels]) -> Floats:
         def one(pixels: Pixels) -> Floats:
@@ -103,4 +100,4 @@ class _InlineWorkers:
 
 def local_vision(threads: int = 1) -> Vision:
     """The weights must have been downloaded."""
-    return Vision(_InlineWorkers(_RememberingEngine(Weights(weights_folder()), threads)))
+    return Vision(_InlineWorkers(_RememberingEngine.local(threads=threads)))

@@ -10,8 +10,8 @@ from safetensors import SafetensorError
 from models.arrays import Floats
 from models.download import download, has_checksum
 from models.encoder.check import known_answer
-from models.encoder.graphs import Precision, Tower, discard_graphs, graph_file
 from models.encoder.weights import FILES, PinnedFile, Weights, weights_folder
+from models.graphs import Network, Precision, discard_graphs, graph_file
 from models.pool.faults import DamagedCacheError
 from models.runtime.verdicts import Verdicts
 
@@ -39,10 +39,11 @@ class ModelCache:
 
     # What follows takes seconds and gigabytes, and is meant for `run_apart`.
 
-    def graphs(self, precision: Precision, *towers: Tower) -> list[Path]:
+    def build(self, precision: Precision, *networks: Network) -> None:
         with self._lock():
             try:
-                return [graph_file(self.weights, tower, precision) for tower in towers]
+                for network in networks:
+                    graph_file(self.weights, network, precision)
             except (FileNotFoundError, SafetensorError) as error:
                 raise DamagedCacheError("the weights cannot be read") from error
 

@@ -6,9 +6,11 @@ import math
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from models.encoder.graphs import Precision
+from models.graphs import Network, Precision, graph_path
 from models.pool.faults import DamagedCacheError, DeviceError, WorkerCrashedError
 from models.pool.process import run_apart
 from models.runtime.cache import ModelCache
@@ -50,8 +52,8 @@ class Chooser:
     async def on_cpu(self) -> Plan:
         for precision in ("int8", "float32"):
             # Where 8-bit products saturate, they do so in both towers.
-            image, text = await self._apart(self._cache.graphs, precision, "image", "text")
-            plan = Plan(self._cache.weights, self._cache.known_answer, CPU, precision, image, text, self._threads)
+            image, text, nsfw = await self._graphs(precision, "image", "text", "open_nsfw")
+            plan = Plan(self._cache.weights, self._cache.known_answer, CPU, precision, image, text, nsfw, self._threads)
             if await self._passes(plan, math.inf):
                 return plan
         raise DamagedCacheError("the model gives wrong numbers even in full precision")
@@ -76,6 +78,12 @@ class Chooser:
         self._failures[plan.device] += 1
         self._verdicts.record(plan, Verdict(fault="it failed at work", expires=self._clock() + seconds))
 
+    async def _graphs(self, precision: Precision, *networks: Network) -> list[Path]:
+        paths = await asyncio.to_thread(lambda: [graph_path(self._cache.weights, one, precision) for one in networks])
+        if not all(map(Path.exists, paths)):
+            await self._apart(self._cache.build, precision, *networks)
+        return paths
+
     async def _discover(self, kind: Kind) -> list[Device]:
         try:
             devices: list[Device] = await self._apart(gpus_of_kind, kind)
@@ -87,8 +95,8 @@ class Chooser:
     async def _on_gpu(self, device: Device, cpu: Plan, to_beat: float) -> Plan | None:
         precisions: tuple[Precision, ...] = ("float16", "float32")
         for precision in precisions:
-            (image,) = await self._apart(self._cache.graphs, precision, "image")
-            plan = Plan(cpu.weights, cpu.known_answer, device, precision, image, cpu.text_graph, cpu.threads)
+            (image,) = await self._graphs(precision, "image")
+            plan = replace(cpu, device=device, precision=precision, image_graph=image)
             if await self._passes(plan, to_beat):
                 return plan
             if not (await self._verdict(plan, to_beat)).wrong:

@@ -3,17 +3,18 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from models.arrays import Floats
 from models.encoder.check import known_picture
-from models.encoder.graphs import Precision
 from models.encoder.image import ImageEncoder
 from models.encoder.text import TextEncoder
 from models.encoder.weights import Weights
 from models.engine import GPU_BATCH, Engine
+from models.graphs import Precision
 from models.pool.faults import DamagedCacheError, DeviceError
 from models.runtime.device import CPU, Device
 from models.runtime.session import RuntimeSession
@@ -33,6 +34,7 @@ class Plan:
     precision: Precision
     image_graph: Path
     text_graph: Path
+    nsfw_graph: Path
     threads: int
 
     def __str__(self) -> str:
@@ -43,7 +45,10 @@ class Plan:
         return GPU_BATCH if self.device.is_gpu else 1
 
     def open_engine(self) -> Engine:
-        return Engine(self._open_checked_image, self._open_text, threads=self.threads, batch_size=self.batch_size)
+        open_nsfw = partial(RuntimeSession, self.nsfw_graph, CPU, self.threads)
+        return Engine(
+            self._open_checked_image, self._open_text, open_nsfw, threads=self.threads, batch_size=self.batch_size
+        )
 
     def trial(self) -> float:
         """Seconds for one picture. Raises DeviceError if the numbers are wrong."""

@@ -49,6 +49,10 @@ class RuntimeSession:
             raise DeviceError("its numbers overflowed")
         return results
 
+    def apply(self, inputs: Floats) -> Floats:
+        """Run a graph that has one input and one output."""
+        return self.run(None, {self.input_names[0]: inputs})[0]
+
 
 def _load(graph: Path, device: Device, threads: int) -> Any:  # noqa: ANN401 (the runtime is untyped)
     runtime = onnx_runtime()

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from models.encoder.check import known_answer, known_picture
-from models.encoder.graphs import graph_file
 from models.encoder.int8 import quantise
 from models.engine import Engine
+from models.graphs import graph_file
 from models.pictures.decode import encoder_pixels
 from tests.fakes.tiny_encoder import write_tiny_weights
 

@@ -28,8 +28,8 @@ class Machine:
         return ", ".join(map(str, await chooser.on_gpus(cpu) or [cpu]))
 
     async def _apart(self, function, *args):
-        if function.__name__ == "graphs":
-            return [self.folder / f"{tower}-{args[0]}" for tower in args[1:]]
+        if function.__name__ == "build":
+            return None
         if function.__name__ == "gpus_of_kind":
             return [gpu for gpu in self.gpus if gpu.kind == args[0]]
         self.tried.append(str(function.__self__))

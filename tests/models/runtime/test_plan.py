@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from models.graphs import graph_file
 from models.pool.faults import DamagedCacheError, DeviceError
 from models.runtime.device import CPU, Device
 from models.runtime.library import onnx_runtime
@@ -11,8 +12,8 @@ from models.runtime.plan import Plan
 
 @pytest.fixture
 def plan(tiny_cache):
-    (graph,) = tiny_cache.graphs("float32", "image")
-    return Plan(tiny_cache.weights, tiny_cache.known_answer, CPU, "float32", graph, graph, threads=1)
+    graph = graph_file(tiny_cache.weights, "image", "float32")
+    return Plan(tiny_cache.weights, tiny_cache.known_answer, CPU, "float32", graph, graph, graph, threads=1)
 
 
 def test_a_right_answer_passes_the_trial_and_is_timed(plan):

@@ -91,7 +91,7 @@ def require_name(name: str) -> None:
     if not is_model_name(name):
         raise TrainingError(
             f"{name!r} cannot be a model's name. Give a --name of up to 32 small letters, digits, - and _, "
-            f"other than {' and '.join(BUILT_IN)}."
+            f"and none of: {', '.join(BUILT_IN)}."
         )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.chat.context import Context
 from bot.chat.sentences import listed
 from bot.classify.anything import instead
-from bot.classify.verdict import Verdict, guess
+from bot.classify.verdict import Verdict, guess, mode_in
 from models.arrays import Floats
 from models.label import Label
 from models.pictures.picture import Picture
@@ -15,7 +15,7 @@ from models.tasks.taught import led_by, shipped_likeness
 
 
 def asks_for_character(words: str) -> bool:
-    return words.casefold().rstrip("?") in ("character", "characters", "anime", "pokemon", "pokémon")
+    return mode_in(words) in ("character", "characters", "anime", "pokemon", "pokémon")
 
 
 async def character(context: Context, picture: Picture) -> Verdict | None:

@@ -4,7 +4,7 @@ import asyncio
 
 from bot.chat.context import Context
 from bot.classify.anything import instead
-from bot.classify.verdict import Verdict, guess
+from bot.classify.verdict import Verdict, guess, mode_in
 from models.pictures.picture import Picture
 from models.tasks.custom import CustomModels, is_model_name
 from models.tasks.people import shows_person
@@ -13,7 +13,7 @@ _SURE = 0.5
 
 
 async def custom(context: Context, picture: Picture) -> Verdict | None:
-    name, vision = context.words.casefold().rstrip("?"), context.services.vision
+    name, vision = mode_in(context.words), context.services.vision
     models = CustomModels(context.services.home.path)
     if not is_model_name(name) or name not in await asyncio.to_thread(models.names):
         return None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.chat.context import Context
-from bot.classify.verdict import Verdict, guess
+from bot.classify.verdict import Verdict, guess, mode_in
 from models.label import Label
 from models.pictures.picture import Picture
 from models.tasks.digit import read_digit
@@ -12,7 +12,7 @@ _SURE = 0.5
 
 
 async def digit(context: Context, picture: Picture) -> Verdict | None:
-    if context.words.casefold().rstrip("?") not in ("digit", "digits", "number"):
+    if mode_in(context.words) not in ("digit", "digits", "number"):
         return None
     labels = await read_digit(context.services.vision, picture)
     return digit_verdict(labels) if labels else Verdict("I don't see a digit there.", "No digit", ())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.chat.context import Context
-from bot.classify.verdict import Verdict, guess
+from bot.classify.verdict import Verdict, guess, mode_in
 from models.label import Label
 from models.pictures.picture import Picture
 from models.tasks.fashion import name_garment
@@ -14,7 +14,7 @@ _SURE = 0.5
 
 
 async def fashion(context: Context, picture: Picture) -> Verdict | None:
-    if context.words.casefold().rstrip("?") not in ("fashion", "clothes"):
+    if mode_in(context.words) not in ("fashion", "clothes"):
         return None
     vision = context.services.vision
     labels = await name_garment(vision, picture)

@@ -27,6 +27,11 @@ class Verdict:
 Mode: TypeAlias = Callable[[Context, Picture], Awaitable[Verdict | None]]
 
 
+def mode_in(words: str) -> str:
+    """The words after !classify, as the name of a mode."""
+    return words.casefold().rstrip("?")
+
+
 def guess(labels: Sequence[Label], phrases: Sequence[str] | None = None, *, sure: float = SURE) -> Verdict:
     """The usual verdict on labels that are sorted, best first. `phrases` are their names as a sentence has them."""
     phrases = phrases or [label.name for label in labels]

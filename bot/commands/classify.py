@@ -18,7 +18,8 @@ from models.pictures.picture import Picture
 from models.tasks.figures import figures_in
 from models.tasks.style import style_of
 
-_MODES: tuple[Mode, ...] = (character, digit, fashion, custom, choice, taught)  # the first that answers wins
+# The first that answers wins. A streamer's model may bear a mode's other name, such as "clothes".
+_MODES: tuple[Mode, ...] = (custom, character, digit, fashion, choice, taught)
 _STYLES = {"photo": "It's a photo.", "clip art": "It's clip art."}
 
 

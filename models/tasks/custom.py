@@ -21,7 +21,7 @@ from models.shipped import MANIFEST, Manifest, checksums
 from models.tasks.networks import NETWORK, best_five
 from models.vision import Vision
 
-BUILT_IN = ("digit", "fashion")
+BUILT_IN = ("character", "digit", "fashion")
 DAMAGED = "That model's files are damaged. The streamer can install it again."
 
 
@@ -84,8 +84,7 @@ def small_square(data: bytes, side: int, grey: bool) -> Floats:
 
 
 def _logits(folder: Path, sha256: str, inputs: Floats) -> Floats:
-    session = _session(folder, sha256)
-    logits: Floats = session.run(None, {session.input_names[0]: inputs[None]})[0][0]
+    logits: Floats = _session(folder, sha256).apply(inputs[None])[0]
     return logits
 
 

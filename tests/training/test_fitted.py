@@ -41,6 +41,13 @@ async def test_an_installed_head_answers_on_new_photos(train, shared, tmp_path, 
         assert (await custom.classify(vision, "wear", picture(files[-1])))[0].name == name
 
 
+async def test_a_model_answers_to_a_name_that_a_built_in_mode_also_has(train, fill_folder, tmp_path, start_bot, ask):
+    bot, folder = await start_bot(), fill_folder(tmp_path / "clothes", COLOURS)
+    await train("fit", folder, *QUICK, "--install", "--home", bot.services.home.path)
+    answer = await ask(bot, "!classify Clothes", folder / "red/0.png")
+    assert [label["name"] for label in answer["labels"]] == list(COLOURS)
+
+
 async def test_a_model_installed_again_answers_anew_and_a_damaged_one_says_so(train, fill_folder, tmp_path, vision):
     custom = CustomModels(tmp_path / "home")
     for folder, colours in (

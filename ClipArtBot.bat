@@ -5,6 +5,8 @@ title ClipArtBot
 set "BOT_HOME=%LOCALAPPDATA%\clipartbot"
 set "UV_UNMANAGED_INSTALL=%BOT_HOME%\uv"
 set "UV_PYTHON=3.13"
+rem Not beside this file, where OneDrive may sync the libraries, and each new ZIP would install them again.
+set "UV_PROJECT_ENVIRONMENT=%BOT_HOME%\libraries"
 
 if not exist "%~dp0pyproject.toml" (
     echo Unpack the ZIP first: right-click it and choose "Extract All". Then start ClipArtBot.bat in the new folder.

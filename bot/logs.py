@@ -5,7 +5,8 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from logging.handlers import RotatingFileHandler
+from logging.handlers import QueueHandler, QueueListener, RotatingFileHandler
+from queue import SimpleQueue
 
 from bot.storage.home import Home
 from bot.storage.secrets import Secrets
@@ -26,7 +27,9 @@ class SafeFormatter(logging.Formatter):
 
 @contextmanager
 def logging_to(home: Home, *, debug: bool, console_level: int = logging.INFO) -> Iterator[None]:
-    console = logging.StreamHandler(sys.stderr)
+    # A click in a Windows console stops its output, and that must not stop the bot.
+    console = QueueHandler(SimpleQueue())
+    printer = QueueListener(console.queue, logging.StreamHandler(sys.stderr))
     console.setFormatter(SafeFormatter(home.secrets, "%(asctime)s  %(message)s", "%H:%M:%S"))
     console.setLevel(logging.DEBUG if debug else console_level)
     file = RotatingFileHandler(home.path / "bot.log", maxBytes=2_000_000, backupCount=2, encoding="utf-8")
@@ -37,9 +40,11 @@ def logging_to(home: Home, *, debug: bool, console_level: int = logging.INFO) ->
         logging.getLogger(package).setLevel(logging.DEBUG if debug else logging.INFO)
     for handler in (console, file):
         root.addHandler(handler)
+    printer.start()
     try:
         yield
     finally:
         for handler in (console, file):
             root.removeHandler(handler)
             handler.close()
+        printer.stop()

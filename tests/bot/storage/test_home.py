@@ -1,6 +1,9 @@
 import logging
 import os
 import stat
+import sys
+import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -52,3 +55,13 @@ def test_no_secret_and_no_forged_line_reaches_the_log(home, monkeypatch, capsys)
         assert "ValueError" in text
         assert "hush" not in text
         assert "viewer1?[2J\n    forged" in text
+
+
+def test_a_console_that_takes_no_output_holds_nothing_up(home, monkeypatch):
+    released, printed = threading.Event(), []
+    console = SimpleNamespace(write=lambda text: printed.append((released.wait(5), text)))
+    monkeypatch.setattr(sys, "stderr", console)
+    with logging_to(home, debug=False):
+        logging.getLogger("bot").info("a taco")
+        released.set()
+    assert [(in_time, text.split("  ")[1]) for in_time, text in printed] == [(True, "a taco\n")]

@@ -113,6 +113,10 @@ class Library:
         cleared = self._search.on_the_web(replace(wish, unreviewed=False))
         return await self._pick(cleared or self._search.on_the_web(wish))
 
+    def has_keyword(self, words: str) -> bool:
+        """Whether a title or keyword settles the search, so that it needs no model."""
+        return bool(self._catalogue.gather(lambda shelf: shelf.named(stems_of(words))))
+
     async def named(self, keyword: str) -> list[Piece]:
         """The built-in art with exactly this title or keyword, without what is hidden."""
         pieces = (await self._catalogue.emoji()).shelf.named(stems_of(keyword))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Handler: TypeAlias = Callable[["Context"], Awaitable[Reply]]
 Suggester: TypeAlias = Callable[["Services", str], list[str]]
 Progress: TypeAlias = Callable[["Services"], str | None]
+ModelNeed: TypeAlias = Callable[["Services", str], bool]
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Command:
     controls_stream: bool
     suggest: Suggester | None  # completions for half-typed words
     indexing: Progress | None  # a sentence while an index that it uses is incomplete; `ask` waits for that
+    needs_model: ModelNeed | None  # for a command without a picture: whether these words do
     enabled: bool = True
 
     @property
@@ -51,6 +53,7 @@ def command(
     controls_stream: bool = False,
     suggest: Suggester | None = None,
     indexing: Progress | None = None,
+    needs_model: ModelNeed | None = None,
 ) -> Callable[[Handler], Command]:
     """Make a coroutine a command. Its name is the command's name, and its docstring the help."""
 
@@ -69,6 +72,7 @@ def command(
             controls_stream,
             suggest,
             indexing,
+            needs_model,
         )
 
     return declare

@@ -60,12 +60,12 @@ class Dispatcher:
 
     def preparing(self, text: str, model: ModelStatus) -> str | None:
         """What the command in `text` is waiting for, if anything. Chat never waits, but `ask` does."""
-        command = self.command_in(text)
-        if command is None or not (command.takes_picture or command.indexing) or model.state == "failed":
+        line, command = parse(text), self.command_in(text)
+        if line is None or command is None or model.state == "failed":
             return None
-        if model.state == "loading":
-            return model.detail
-        return command.indexing(self._services) if command.indexing else None
+        indexing = command.indexing(self._services) if command.indexing else None
+        needs_model = command.takes_picture or (command.needs_model and command.needs_model(self._services, line.words))
+        return model.detail if model.state == "loading" and (needs_model or indexing) else indexing
 
     async def handle(self, message: Message) -> Reply | None:
         """Answer a message. None means silence: no command of ours, a blocked sender, or withdrawn work."""

@@ -1,5 +1,6 @@
 import asyncio
 import io
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -187,3 +188,11 @@ async def test_a_photo_in_a_folder_is_found_by_meaning(start_bot, tmp_path, shar
     await bot.services.art.wait_indexed()
     assert "one" in await titles(bot, "sphynx")
     assert "two" not in await titles(bot, "sphynx")
+
+
+async def test_ask_waits_for_the_model_only_if_no_keyword_answers(start_bot):
+    bot = await start_bot("[clipart]\nopenclipart = false")
+    await bot.services.art.wait_indexed()
+    loading = replace(bot.models.status, state="loading", detail="Downloading.")
+    waits = [bot.dispatcher.preparing(text, loading) for text in ("!clipart Tacos", "!clipart bratwurst", "!classify")]
+    assert waits == [None, "Downloading.", "Downloading."]

@@ -1,1 +1,1 @@
-"""Speed, as ratios from one run. Start each with `python -m benchmarks.NAME`."""
+"""Speed, as ratios from one run. docs/performance.md says how to start each benchmark."""

@@ -1,24 +1,29 @@
 """A whole bot between both stand-ins, and a way to ask it through each interface."""
 
-import asyncio
 import io
 import itertools
 import json
-import sys
-from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager
+import shutil
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import aiohttp
 from PIL import Image
 
+from benchmarks.programs import run_ask
 from benchmarks.trial_bot import trial_bot
 from bot.app import Bot
 from bot.client import running_bot
+from models.pictures.folders import picture_files
 from tests.fakes.discord.service import FakeDiscord
 from tests.fakes.twitch import FakeTwitch
+from tests.needs import until
 
+NOUNS = "pizza rocket banana guitar penguin cactus anchor tractor lemon octopus castle bicycle umbrella owl crown"
+_GALLERY_PHOTOS = 40
 _POLL_SECONDS = 0.001
 _GIVE_UP_SECONDS = 40
 
@@ -37,12 +42,12 @@ class Audience:
         link = self.discord.host("/picture.jpg", picture) if picture else ""
         before = len(self.twitch.chat.attempts)
         await self.twitch.chat.say(f"{text} {link}".strip(), f"viewer{next(self.viewers) % 200}")
-        await _grows(self.twitch.chat.attempts, before)
+        await until(lambda: len(self.twitch.chat.attempts) > before, _GIVE_UP_SECONDS, _POLL_SECONDS)
 
     async def on_discord(self, text: str, picture: bytes | None) -> None:
         before = len(self.discord.posted)
         await self.discord.say(text, files=[picture] if picture else [])
-        await _grows(self.discord.posted, before)
+        await until(lambda: len(self.discord.posted) > before, _GIVE_UP_SECONDS, _POLL_SECONDS)
 
     async def by_api(self, text: str, picture: bytes | None) -> None:
         form = aiohttp.FormData({"text": text, "user": f"viewer{next(self.viewers) % 200}"})
@@ -65,22 +70,19 @@ class Audience:
 
 
 @asynccontextmanager
-async def audience(gallery: Path) -> AsyncIterator[Audience]:
-    async with FakeTwitch() as twitch, FakeDiscord() as discord:
+async def audience(data: Path) -> AsyncIterator[Audience]:
+    async with FakeTwitch() as twitch, FakeDiscord() as discord, AsyncExitStack() as stack:
+        gallery, pets = stack.enter_context(tempfile.TemporaryDirectory()), picture_files(data / "pets/images")
+        for photo in pets[:: len(pets) // _GALLERY_PHOTOS]:
+            shutil.copy(photo, gallery)
         discord.rate_window = 0.5
-        config = f'{twitch.config}[pictures]\nhosts = ["127.0.0.1"]\n[petswap]\ngallery = {json.dumps(str(gallery))}\n'
+        config = f'{twitch.config}[pictures]\nhosts = ["127.0.0.1"]\n[petswap]\ngallery = {json.dumps(gallery)}\n'
         async with trial_bot(config, twitch.saved_login() | {"discord_token": discord.token}) as (bot, _):
             await bot.services.settings.update({f"commands.{one.name}.cooldown": 0 for one in bot.dispatcher.commands})
-            while any(bot.dispatcher.preparing(text, bot.models.status) for text in ("!clipart", "!petswap")):  # noqa: ASYNC110
-                await asyncio.sleep(0.2)
+            await bot.services.art.wait_indexed()
+            await until(lambda: not bot.dispatcher.preparing("!petswap", bot.models.status), 3600)
             async with running_bot(bot.services.home.path) as api:
                 yield Audience(bot, twitch, discord, api)
-
-
-async def run_ask(home: Path, text: str, *pictures: Path) -> None:
-    line: tuple[str | Path, ...] = ("-m", "bot", "ask", "--offline", "--home", home, text, *pictures)
-    process = await asyncio.create_subprocess_exec(sys.executable, *line, stdout=asyncio.subprocess.DEVNULL)
-    await process.wait()
 
 
 def resaved(photo: Path, side: int | None, serial: int) -> bytes:
@@ -90,9 +92,3 @@ def resaved(photo: Path, side: int | None, serial: int) -> bytes:
         image = image.resize((side, side * image.height // image.width), Image.Resampling.BICUBIC)
     image.save(file, "jpeg", quality=92, comment=str(serial))
     return file.getvalue()
-
-
-async def _grows(record: Sequence[object], before: int) -> None:
-    async with asyncio.timeout(_GIVE_UP_SECONDS):
-        while len(record) == before:  # noqa: ASYNC110 (the stand-ins have no event for this)
-            await asyncio.sleep(_POLL_SECONDS)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from benchmarks.timing import heading, row
 from benchmarks.trial_bot import trial_bot
 from bot.chat.message import Message
 from bot.chat.viewer import Place, Role, Viewer
@@ -52,10 +53,10 @@ async def compare(files: list[Path], rounds: int) -> None:
             times[f"{PLAIN}, {_TAUGHT} things taught"].append(await milliseconds(PLAIN, "taught"))
             for count in (1, 2, 3, 4, 6):
                 times[f"{PLAIN} character, {count}"].append(await milliseconds(f"{PLAIN} character", "plain", count))
-    print(f"| Command, figures | Median ms | Times {PLAIN} |\n| --- | --- | --- |")
+    heading("Command, figures", "Median ms", f"Times {PLAIN}")
     for name, taken in times.items():
         median = statistics.median(taken)
-        print(f"| {name} | {median:.0f} | {median / statistics.median(times[PLAIN]):.2f} |")
+        row(name, round(median), f"{median / statistics.median(times[PLAIN]):.2f}")
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from benchmarks.peers import REFERENCE, Encoder, stock_encoders
+from benchmarks.timing import heading, row
 from benchmarks.trial_bot import trial_bot
 from bot.answer import answer
 from models.arrays import Floats, unit
@@ -43,11 +44,11 @@ async def compare(files: list[Path], encoders: dict[str, Encoder]) -> None:
                 times[name].append(1000 * (time.perf_counter() - started))
             vectors[BOT].append(await bot.services.vision.look(Picture.of(data)))
     reference = REFERENCE if REFERENCE in encoders else OWN_FLOAT
-    print(f"| Runtime | Median ms | Times the bot's | Mean cosine to {reference} |\n| --- | --- | --- | --- |")
+    heading("Runtime", "Median ms", "Times the bot's", f"Mean cosine to {reference}")
     for name, taken in times.items():
         ratio = statistics.median(theirs / ours for theirs, ours in zip(taken, times[BOT], strict=True))
         cosine = statistics.fmean(one @ other for one, other in zip(vectors[name], vectors[reference], strict=True))
-        print(f"| {name} | {statistics.median(taken):.0f} | {ratio:.2f} | {cosine:.4f} |")
+        row(name, round(statistics.median(taken)), f"{ratio:.2f}", f"{cosine:.4f}")
 
 
 def main() -> None:

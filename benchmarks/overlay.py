@@ -1,9 +1,7 @@
-"""How soon chat lines and the dashboard's buttons reach the overlay, and how soon the pages are up."""
+"""How soon chat lines and the dashboard's buttons reach the overlay, and how soon the dashboard is up."""
 
-import argparse
 import asyncio
 import statistics
-import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -12,19 +10,20 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import aiohttp
 from playwright.async_api import Page
 
+from benchmarks.audience import NOUNS
+from benchmarks.timing import heading, row
 from bot.answer import answer
 from bot.app import Bot, open_bot
 from bot.art.piece import Wish
 from bot.settings.file import SettingsFile
 from bot.stage.act import Act
-from bot.storage.home import ADDRESS_FILE, open_home
+from bot.storage.home import open_home
 from tests.fakes.twitch import FakeTwitch
 from tests.fixtures.browser import open_browser
+from tests.needs import until
 
-WORDS = "pizza rocket banana guitar penguin cactus anchor tractor lemon octopus castle bicycle umbrella owl crown"
 TARGETS_MS = {
     "chat line, art not drawn before": 150,
     "chat line, art drawn before": 50,
@@ -33,7 +32,6 @@ TARGETS_MS = {
     "panic": 200,
     "deny (to the verdict)": 200,
     "dashboard with a full history": 1000,
-    "pages up after a second start": 2000,
 }
 _CONFIG = '[overlay]\nseconds = 60\nlongest_wait = 600\n[approval]\nhold = "always"\n'
 _WATCH = """() => { window.changed = new Promise((resolve) =>
@@ -43,12 +41,6 @@ _CLICK = "(button) => { const now = Date.now(); button.click(); return now; }"
 
 def now_ms() -> float:
     return 1000 * time.time()
-
-
-async def wait_for(condition: Callable[[], object]) -> None:
-    async with asyncio.timeout(120):
-        while not condition():  # noqa: ASYNC110 (these conditions have no event)
-            await asyncio.sleep(0.005)
 
 
 class Trial:
@@ -107,8 +99,8 @@ async def in_browser(folder: Path, rounds: int) -> dict[str, list[float]]:
                 await trial.overlay.goto(f"{bot.url}/overlay")
                 await bot.models.wait_ready()
                 await bot.services.art.wait_indexed()
-                await wait_for(lambda: trial.stage.overlays and bot.platforms["twitch"].status.state == "connected")
-                for word in WORDS.split()[:rounds]:
+                await until(lambda: trial.stage.overlays and bot.platforms["twitch"].status.state == "connected")
+                for word in NOUNS.split()[:rounds]:
                     await trial.chat("chat line, art not drawn before", word)
                 for piece in await bot.services.art.find(Wish("taco")):
                     await bot.services.art.draw(piece)
@@ -122,37 +114,9 @@ async def in_browser(folder: Path, rounds: int) -> dict[str, list[float]]:
                 return trial.times
 
 
-async def start_up(folder: Path) -> float:
-    """From launching the program to having both pages."""
-    (config := folder / "empty.toml").touch()
-    arguments = ["run", "--offline", "--port", "0", "--home", str(folder), "--config", str(config)]
-    (address := folder / ADDRESS_FILE).unlink(missing_ok=True)
-    began = now_ms()
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "bot", *arguments, stdout=asyncio.subprocess.DEVNULL
-    )
-    try:
-        await wait_for(address.exists)
-        for path in ("/", "/overlay"):
-            async with aiohttp.request("GET", address.read_text() + path, raise_for_status=True) as response:
-                await response.read()
-        return now_ms() - began
-    finally:
-        process.terminate()
-        await process.wait()
-
-
-async def main(rounds: int) -> None:
+async def table(rounds: int = 15) -> None:
     with tempfile.TemporaryDirectory() as folder:
         times = await in_browser(Path(folder), rounds)
-        times["pages up after a second start"] = [await start_up(Path(folder)) for _ in range(min(rounds, 3))]
-    print(f"{'':34}{'median ms':>10}{'worst ms':>10}{'target ms':>11}{'median / target':>17}")
+    heading("In Chromium", "Median ms", "Worst ms", "Aim")
     for name, target in TARGETS_MS.items():
-        median = statistics.median(times[name])
-        print(f"{name:34}{median:10.0f}{max(times[name]):10.0f}{target:11}{median / target:17.2f}")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
-    asyncio.run(main(parser.parse_args().rounds))
+        row(name.capitalize(), round(statistics.median(times[name])), round(max(times[name])), target)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.timing import heading, row
 from benchmarks.trial_bot import trial_bot
 from bot.answer import answer
 from models.pets.coat import LENGTH
@@ -51,10 +52,10 @@ async def compare(files: list[Path], gallery: Path) -> None:
             started = time.perf_counter()
             await answer(bot.dispatcher, bot.services.home, command, data, None, user)
             times[who, command].append(1000 * (time.perf_counter() - started))
-    print("| Asked by | `!classify`, median ms | `!petswap` | Ratio |\n| --- | --- | --- | --- |")
+    heading("Asked by", "`!classify`, median ms", "`!petswap`", "Ratio")
     for who in dict(kinds):
         plain, swap = (statistics.median(times[who, command]) for command in ("!classify", "!petswap"))
-        print(f"| {who} | {plain:.0f} | {swap:.0f} | {swap / plain:.2f} |")
+        row(who, round(plain), round(swap), f"{swap / plain:.2f}")
 
 
 def main() -> None:

@@ -3,13 +3,13 @@
 import argparse
 import asyncio
 import statistics
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 import psutil
 
 from benchmarks.pool_jobs import bare_seconds
+from benchmarks.timing import milliseconds
 from benchmarks.trial_bot import trial_bot
 from bot.answer import answer
 from bot.app import Bot
@@ -33,12 +33,6 @@ def report(name: str, figure: str, target: str) -> None:
     print(f"{name:48}{figure:>22}   {target}", flush=True)
 
 
-async def timed(work: Awaitable[object]) -> float:
-    started = time.perf_counter()
-    await work
-    return time.perf_counter() - started
-
-
 def over_all_processes(measure: Callable[[psutil.Process], float]) -> float:
     total = 0.0
     for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
@@ -58,7 +52,7 @@ async def watching_stalls() -> AsyncIterator[list[float]]:
 
     async def watch() -> None:
         while True:
-            stalls.append(await timed(asyncio.sleep(_TICK)) - _TICK)
+            stalls.append(await milliseconds(asyncio.sleep(_TICK)) - 1000 * _TICK)
 
     watcher = asyncio.create_task(watch())
     try:
@@ -80,7 +74,7 @@ async def throughput(bot: Bot, photos: list[bytes], rounds: int) -> None:
         bare = await run_apart(bare_seconds, pixels, threads_for(1, usable_cores()))
         vision = Vision(bot.models)  # a new one has seen nothing
         await vision.look_at(pixels[0])
-        pooled = await timed(asyncio.gather(*(vision.look(Picture.of(photo)) for photo in photos)))
+        pooled = await milliseconds(asyncio.gather(*(vision.look(Picture.of(photo)) for photo in photos))) / 1000
         shares.append(bare / pooled)
     report("pictures a second: pool from bytes, bare", f"{len(photos) / pooled:.1f}, {len(photos) / bare:.1f}", "")
     report("share of the bare encoder's throughput", f"{statistics.median(shares):.0%}", "at least 90%")
@@ -89,7 +83,7 @@ async def throughput(bot: Bot, photos: list[bytes], rounds: int) -> None:
 async def raid(bot: Bot, photos: list[bytes]) -> None:
     async def clipart(word: str) -> float:
         bot.services.stage.clear()
-        return await timed(say(bot, f"!clipart {word}"))
+        return await milliseconds(say(bot, f"!clipart {word}"))
 
     await say(bot, "!classify", photos[0])
     await bot.services.vision.read(["a text, so that both towers are in memory"])
@@ -103,10 +97,8 @@ async def raid(bot: Bot, photos: list[bytes]) -> None:
             keywords.append(await clipart(_WORDS[len(keywords) % len(_WORDS)]))
             await asyncio.wait([load], timeout=0.2)
         await load
-    report("longest stall of the event loop in a raid", f"{max(stalls) * 1000:.1f} ms", "under 20 ms")
-    report(
-        "!clipart in a raid, art drawn before, median", f"{statistics.median(keywords) * 1000:.1f} ms", "under 50 ms"
-    )
+    report("longest stall of the event loop in a raid", f"{max(stalls):.1f} ms", "under 20 ms")
+    report("!clipart in a raid, art drawn before, median", f"{statistics.median(keywords):.1f} ms", "under 50 ms")
     report("memory after the raid", f"{megabytes():.0f} MB", "under 700 MB")
 
 
@@ -120,7 +112,7 @@ async def repeats(bot: Bot, photo: bytes) -> None:
         "round trip of an empty job": lambda: bot.models.draw(abs, 0),
     }
     for (name, way), target in zip(ways.items(), ("under 5 ms", "", ""), strict=True):
-        report(name, f"{statistics.median([await timed(way()) for _ in range(20)]) * 1000:.2f} ms", target)
+        report(name, f"{statistics.median([await milliseconds(way()) for _ in range(20)]):.2f} ms", target)
 
 
 async def rest(bot: Bot, photo: bytes) -> None:
@@ -134,8 +126,8 @@ async def rest(bot: Bot, photo: bytes) -> None:
     await asyncio.sleep(3)  # the decoder's quiet spell ends a little later
     report("memory after the quiet spell", f"{megabytes():.0f} MB", "under 200 MB")
     report("  of it, the bot's process with this benchmark", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB", "")
-    waking = await timed(bot.services.vision.look(Picture.of(photo)))
-    report("waking, from bytes to vector", f"{waking:.2f} s", "under 1.5 s")
+    waking = await milliseconds(bot.services.vision.look(Picture.of(photo)))
+    report("waking, from bytes to vector", f"{waking / 1000:.2f} s", "under 1.5 s")
 
 
 async def main(pictures: int, rounds: int) -> None:

@@ -5,7 +5,6 @@ import asyncio
 import logging
 import random
 import sys
-import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,6 @@ from pathlib import Path
 import psutil
 
 from benchmarks.audience import Audience, audience, resaved
-from benchmarks.interfaces import small_gallery
 from models.pictures.folders import picture_files
 from tests.needs import until
 
@@ -67,10 +65,10 @@ async def one_round(heard: Audience, photos: list[Path], chance: random.Random) 
     return len(requests)
 
 
-async def soak(data: Path, gallery: Path, minutes: float) -> bool:
+async def soak(data: Path, minutes: float) -> bool:
     photos, chance = picture_files(data / "pets/images") + picture_files(data / "logos"), random.Random(0)
     began, answered, warm = time.monotonic(), 0, None
-    async with audience(gallery) as heard:
+    async with audience(data) as heard:
         while (share := (time.monotonic() - began) / (60 * minutes)) < 1:
             answered += await one_round(heard, photos, chance)
             last = Reading.take()
@@ -89,6 +87,4 @@ if __name__ == "__main__":
     parser.add_argument("--minutes", type=float, default=30)
     options = parser.parse_args()
     logging.basicConfig(level=logging.ERROR)
-    with tempfile.TemporaryDirectory() as pets:
-        passed = asyncio.run(soak(options.data, small_gallery(options.data, Path(pets)), options.minutes))
-    sys.exit(0 if passed else "The target was missed.")
+    sys.exit(0 if asyncio.run(soak(options.data, options.minutes)) else "The target was missed.")

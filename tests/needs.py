@@ -14,9 +14,9 @@ def need(present, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-async def until(condition, seconds=30):
+async def until(condition, seconds=30, every=0.01):
     """Wait for `condition()` to be true, and return its value. The limit only keeps a failure from hanging."""
     async with asyncio.timeout(seconds):
         while not (value := condition()):
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every)
     return value

@@ -19,11 +19,10 @@ from bot.chat.message import Reply
 from bot.client import running_bot
 from bot.errors import RefusalError, SetupError
 from bot.logs import logging_to
-from bot.pictures.fetch import check_size
 from bot.settings.file import SettingsFile
 from bot.storage.home import HomeInUseError, open_home
 from models.errors import ModelsError
-from models.pictures.folders import picture_files
+from models.pictures.folders import picture_files, read_picture
 
 if TYPE_CHECKING:
     from bot.app import Core
@@ -134,8 +133,7 @@ async def _answer_one(bot: _Answerer, text: str, file: Path | None) -> Answer:
 
 def _read(file: Path) -> bytes:
     try:
-        check_size(file.stat().st_size)
-        return file.read_bytes()
+        return read_picture(file)
     except OSError as error:
         raise RefusalError(f"That file cannot be read: {error.strerror}.") from None
 

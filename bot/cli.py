@@ -111,9 +111,9 @@ def harvest(
 
 
 def _locate(config: Path | None, home: Path | None) -> tuple[Path, Path]:
-    import platformdirs
+    from models.environment import default_home
 
-    home = home or platformdirs.user_data_path("clipartbot", appauthor=False)
+    home = home or default_home()
     here = Path("config.toml")
     return config or (here if here.is_file() else home / here), home
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from bot.storage.home import open_home
+from models.environment import is_secret_variable
 from tests.needs import SHARED, need
 
 pytest_plugins = [f"tests.fixtures.{path.stem}" for path in sorted(Path(__file__).parent.glob("fixtures/*.py"))]
@@ -11,7 +12,7 @@ pytest_plugins = [f"tests.fixtures.{path.stem}" for path in sorted(Path(__file__
 
 @pytest.fixture(autouse=True)
 def no_real_secrets(monkeypatch):
-    for name in [name for name in os.environ if name.startswith("CLIPARTBOT_") and name.endswith(("TOKEN", "KEY"))]:
+    for name in list(filter(is_secret_variable, os.environ)):
         monkeypatch.delenv(name)
 
 

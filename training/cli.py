@@ -8,9 +8,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import platformdirs
 import typer
 
+from models.environment import default_home
 from models.errors import ModelsError
 from training import recipes, reproductions
 from training.errors import TrainingError
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from training.recipe import Run
 
 EXTRA = ("keras", "matplotlib", "tensorflow", "tf2onnx")
-RUNS = Path("runs")
+DATA, RUNS = Path("data"), Path("runs")
 
 Data = Annotated[Path, typer.Option(help="The folder that holds the data sets, a subfolder each.")]
 Home = Annotated[Path | None, typer.Option(help="The bot's home folder, if it was given one.")]
@@ -41,7 +41,7 @@ app = typer.Typer(
 @app.command()
 def data(
     name: Annotated[str, typer.Argument(help="Such as mnist, fashion-mnist, digits, clothes, pets or logos.")],
-    data: Data = Path("data"),
+    data: Data = DATA,
 ) -> None:
     """Fetch a public data set and check it, or say where to get it."""
     from training import actions
@@ -89,16 +89,14 @@ def install(
 
     name = name or _name_of(folder)
     with _plain_errors():
-        target = fitted.install(folder, name, home or platformdirs.user_data_path("clipartbot", appauthor=False))
+        target = fitted.install(folder, name, home or default_home())
     print(f"Installed in {target}. Try it with: !classify {name}")
 
 
 @app.command()
 def evaluate(
     model: Annotated[str, typer.Argument(help="A recipe's name, or a folder that fit made.")],
-    data: Annotated[Path, typer.Option(help="The data sets, or for a fitted model a subfolder a class.")] = Path(
-        "data"
-    ),
+    data: Annotated[Path, typer.Option(help="The data sets, or for a fitted model a subfolder a class.")] = DATA,
     out: Annotated[Path | None, typer.Option(help="Where the recipe's files are. Default: those shipped.")] = None,
     report: Report = None,
     sliver: Sliver = False,
@@ -117,7 +115,7 @@ def evaluate(
 @app.command()
 def recipe(
     name: Annotated[str, typer.Argument(help=f"One of: {', '.join(names_in(recipes))}.")],
-    data: Data = Path("data"),
+    data: Data = DATA,
     out: Annotated[Path | None, typer.Option(help="Default: over the shipped files; for a sliver, runs/NAME.")] = None,
     report: Report = None,
     sliver: Sliver = False,
@@ -136,7 +134,7 @@ def recipe(
 @app.command()
 def reproduce(
     name: Annotated[str, typer.Argument(help=f"One of: {', '.join(names_in(reproductions))}.")],
-    data: Data = Path("data"),
+    data: Data = DATA,
     effort: Annotated[float, typer.Option(min=0.001, max=1, help="The share of the long trainings to run.")] = 1,
     sliver: Sliver = False,
     seed: Seed = 0,
@@ -163,6 +161,7 @@ def _run(
 
     os.environ["KERAS_BACKEND"] = "tensorflow"
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # off by itself on most desktop CPUs, where it is 1.4x as fast
     if threads:
         os.environ["TF_NUM_INTRAOP_THREADS"] = os.environ["TF_NUM_INTEROP_THREADS"] = str(threads)
     return Run(data, out, local_vision(threads or os.cpu_count() or 1), sliver, seed, effort)

@@ -16,8 +16,7 @@ from models.art.draw import draw_file
 from models.encoder.weights import REVISION
 from models.errors import PictureError, WorkerError
 from models.files import write_atomically
-from models.pictures.folders import is_svg
-from models.pictures.limits import MAX_BYTES
+from models.pictures.folders import is_svg, read_picture
 from models.pictures.picture import Picture
 from models.shipped import shipped
 from models.tasks.art import ArtIndex
@@ -80,9 +79,9 @@ class Vectors:
         await asyncio.to_thread(write_atomically, self._file, file.getvalue())
 
     async def _picture(self, path: Path) -> Picture:
-        if is_svg(path) or (await asyncio.to_thread(path.stat)).st_size > MAX_BYTES:
+        if is_svg(path):
             return Picture.of((await self._vision.workers.decode(draw_file, path, _SVG_SIDE, trim=True)).data)
-        return await asyncio.to_thread(lambda: Picture.of(path.read_bytes()))
+        return await asyncio.to_thread(lambda: Picture.of(read_picture(path)))
 
 
 def _key(piece: Piece) -> str:

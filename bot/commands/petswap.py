@@ -48,7 +48,7 @@ def _deliver(context: Context, query: Query, match: Match, excuse: str | None, t
     # The API's answer is a file on disk, which a viewer's photo must not become.
     carries_card = not query.photo or message.place.shows_pictures or message.viewer == STREAMER
     return Reply(
-        line + why + stage.notice(message).replace("It shows", "Your photo joins it"),
+        line + why + stage.notice(message, "Your photo"),
         labels=query.labels,
         picture=card if carries_card else twin,
         alt_text=line,

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
-from bot.art import folders
+from bot.art.folders import CREDIT as STREAMERS_OWN
 from bot.art.indexer import RELIST_SECONDS
 from bot.art.library import Library
 from bot.petswap import oxford
@@ -19,7 +19,7 @@ from bot.settings.schema import Settings
 from models.errors import ModelsError, PictureError, WorkerError
 from models.pets.breeds import Species
 from models.pets.coat import Coat
-from models.pets.photos import read_photo
+from models.pictures.folders import read_picture
 from models.pictures.picture import Picture
 from models.pool.asker import BACKGROUND, asking_as
 from models.tasks.pet import find_pet
@@ -100,7 +100,7 @@ class Gallery:
     @property
     def _credit(self) -> str:
         petswap = self._settings.current.petswap
-        return (petswap.credit or folders.CREDIT) if petswap.gallery else oxford.CREDIT
+        return (petswap.credit or STREAMERS_OWN) if petswap.gallery else oxford.CREDIT
 
     def _source_in(self, settings: Settings) -> tuple[Path, bool]:
         """The folder, and whether to fetch its photos."""
@@ -139,7 +139,7 @@ class Gallery:
         while True:
             await self._vision.workers.wait_ready()
             try:
-                picture = await asyncio.to_thread(lambda: Picture.of(read_photo(path)))
+                picture = await asyncio.to_thread(lambda: Picture.of(read_picture(path)))
                 return packed(await find_pet(self._vision, picture))
             except (PictureError, WorkerError) as error:
                 log.warning("%s is left out of the pet gallery: %s", path, error)

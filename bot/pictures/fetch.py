@@ -24,7 +24,7 @@ from bot.pictures.in_flight import BytesInFlight
 from bot.pictures.share_pages import PAGE_BYTES, advertised_picture, direct_link
 from bot.settings.file import SettingsFile
 from models.errors import PictureError
-from models.pictures.limits import MAX_BYTES, TOO_MANY_BYTES
+from models.pictures.limits import check_size
 from models.pictures.signatures import HEAD_BYTES, format_of, is_page
 
 DOWNLOAD_SECONDS = 15  # for a link in all: look-ups, redirects, a share page and its picture
@@ -149,12 +149,6 @@ class Fetcher:
                 return head + await _read_up_to(response, PAGE_BYTES), response.url
             format_of(head)
             return await _read_rest(response, head, claim), response.url
-
-
-def check_size(size: int) -> None:
-    """Refuse a file of `size` bytes if that is past the limit."""
-    if size > MAX_BYTES:
-        raise FetchError(TOO_MANY_BYTES)
 
 
 def _check_status(response: aiohttp.ClientResponse) -> None:

@@ -3,8 +3,8 @@
 import asyncio
 from dataclasses import replace
 
-from bot.pictures.fetch import check_size
 from bot.pictures.in_flight import BytesInFlight
+from models.pictures.limits import check_size
 from models.pictures.picture import Picture
 from models.pictures.render import is_large_still, working_copy
 from models.pool.workers import Workers

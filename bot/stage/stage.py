@@ -49,10 +49,10 @@ class Stage:
         """The viewer's name, if it is fit to be shown or repeated."""
         return viewer.name if self._words.allows(viewer.name) else None
 
-    def notice(self, message: Message) -> str:
+    def notice(self, message: Message, subject: str = "It") -> str:
         """A sentence, with a space before it, to end the reply to a message whose picture is held."""
         numbers = [request.number for request in self.held if request.act.message is message]
-        return f" It shows on stream if a moderator approves number {numbers[-1]}." if numbers else ""
+        return f" {subject} shows on stream if a moderator approves number {numbers[-1]}." if numbers else ""
 
     def check_room(self, viewer: Viewer) -> None:
         """Raise what `submit` would for a safe picture, so that none is made only to be turned away."""

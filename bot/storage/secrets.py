@@ -9,6 +9,7 @@ from collections import deque
 from pathlib import Path
 
 from bot.errors import SetupError
+from models.environment import is_secret_variable
 from models.files import write_atomically
 
 _HIDDEN = "[hidden]"
@@ -49,7 +50,7 @@ class Secrets:
         return self._saved["api_token"]
 
     def redact(self, text: str) -> str:
-        given = (value.strip() for name, value in os.environ.items() if re.match("CLIPARTBOT_.*(TOKEN|KEY)$", name))
+        given = (value.strip() for name, value in os.environ.items() if is_secret_variable(name))
         for secret in (*self._saved.values(), *self._retired, *given):
             if len(secret) >= 6:
                 text = text.replace(secret, _HIDDEN)

@@ -6,9 +6,8 @@ from pathlib import Path
 from PIL import Image
 
 from models.errors import PictureError
-from models.pictures.folders import is_svg
+from models.pictures.folders import is_svg, read_picture
 from models.pictures.frames import shrunk
-from models.pictures.limits import MAX_BYTES, TOO_MANY_BYTES
 from models.pictures.picture import Rendered
 from models.pictures.render import encode, render
 from models.pictures.svg import draw_svg
@@ -19,9 +18,7 @@ _MOST_ENLARGED = 3  # the page is drawn whole, so time and memory grow with the 
 
 def draw_file(path: Path, side: int, *, trim: bool) -> Rendered:
     """With `trim`, a small drawing on a large page is cut out, and drawn larger."""
-    if path.stat().st_size > MAX_BYTES:
-        raise PictureError(TOO_MANY_BYTES)
-    data = path.read_bytes()
+    data = read_picture(path)
     if not is_svg(path):
         return render(data, side)
     page = draw_svg(data, side)

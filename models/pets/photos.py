@@ -6,27 +6,19 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from models.errors import PictureError
 from models.pets.coat import TRAITS, Coat, coat_of, flat_fur
 from models.pictures.colours import on_ground
 from models.pictures.decode import open_picture
-from models.pictures.folders import is_svg
-from models.pictures.limits import MAX_BYTES, TOO_MANY_BYTES
+from models.pictures.folders import is_svg, read_picture
 from models.pictures.svg import draw_svg
 
 _KEPT_SIDE = 560
 _DRAWING_SIDE = 64
 
 
-def read_photo(path: Path) -> bytes:
-    if path.stat().st_size > MAX_BYTES:
-        raise PictureError(TOO_MANY_BYTES)
-    return path.read_bytes()
-
-
 def open_file(path: Path, side: int) -> Image.Image:
     """A photo or a drawing."""
-    data = read_photo(path)
+    data = read_picture(path)
     return open_picture(draw_svg(data, side).data if is_svg(path) else data, side)
 
 

@@ -1,9 +1,10 @@
-"""Finding the pictures in a folder that people have filled by hand."""
+"""Finding and reading the pictures in a folder that people have filled by hand."""
 
 import os
 from pathlib import Path
 
 from models.errors import PictureError
+from models.pictures.limits import check_size
 from models.pictures.signatures import HEAD_BYTES, format_of
 
 _SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".gif", ".webp", ".avif", ".heic", ".heif", ".bmp", ".tif", ".tiff")
@@ -25,6 +26,12 @@ def picture_files(folder: Path, *, svg: bool = False, damaged: bool = False) -> 
         paths = (Path(parent, name) for name in names if not name.startswith("."))
         found += [path for path in paths if path.is_file() and wanted(path)]
     return sorted(found)
+
+
+def read_picture(path: Path) -> bytes:
+    """A file that is past the limit is refused unread."""
+    check_size(path.stat().st_size)
+    return path.read_bytes()
 
 
 def is_svg(path: Path) -> bool:

@@ -12,7 +12,7 @@ from PIL import BmpImagePlugin, GifImagePlugin, Image, JpegImagePlugin, PngImage
 from PIL.ImageFile import ImageFile
 
 from models.errors import PictureError
-from models.pictures.limits import MAX_BYTES, MAX_FRAMES, TOO_MANY_BYTES, TOO_MANY_PIXELS, check_extent
+from models.pictures.limits import MAX_FRAMES, TOO_MANY_PIXELS, check_extent, check_size
 from models.pictures.signatures import Format, format_of
 
 _ANIMATED: tuple[Format, ...] = ("GIF", "PNG", "WebP", "AVIF")  # further frames of the rest are pages or depth maps
@@ -48,8 +48,7 @@ class Source:
 @contextmanager
 def opened(data: bytes) -> Iterator[Source]:
     """Open a picture. Whatever its decoder raises inside the block becomes a PictureError."""
-    if len(data) > MAX_BYTES:
-        raise PictureError(TOO_MANY_BYTES)
+    check_size(len(data))
     name = format_of(data)
     warnings.filterwarnings("ignore", module=r"PIL\.")  # about broken metadata, and sizes within our own limits
     try:

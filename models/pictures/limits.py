@@ -13,6 +13,12 @@ TOO_MANY_BYTES = f"That file is too big: the limit is {MAX_BYTES // 10**6} MB."
 TOO_MANY_PIXELS = f"That picture is too big: the limit is {MAX_PIXELS // 10**6} megapixels."
 
 
+def check_size(size: int) -> None:
+    """Refuse a file of `size` bytes if that is past the limit."""
+    if size > MAX_BYTES:
+        raise PictureError(TOO_MANY_BYTES)
+
+
 def check_extent(size: tuple[int, int], frames: int = 1) -> None:
     """Refuse a picture by what its header declares, before any of it is decoded."""
     pixels = size[0] * size[1]

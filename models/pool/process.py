@@ -16,6 +16,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import psutil
 
+from models.environment import is_secret_variable
 from models.pool import wire
 from models.pool.faults import WorkerCrashedError, WorkerLostError
 from models.pool.hangs import HangWatch, Patience, Vitals
@@ -107,7 +108,7 @@ def _kill(spawned: "Future[subprocess.Popen[bytes]]") -> None:
 
 def _start_child(environment: Mapping[str, str], niceness: int) -> "subprocess.Popen[bytes]":
     # The bot's secrets have no business in a process that opens strangers' files.
-    inherited = {name: value for name, value in os.environ.items() if not _is_secret(name)}
+    inherited = {name: value for name, value in os.environ.items() if not is_secret_variable(name)}
     # In a group of its own, a worker does not see Ctrl-C: the bot ends it.
     if sys.platform == "win32":
         flags, group = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS, None
@@ -122,10 +123,6 @@ def _start_child(environment: Mapping[str, str], niceness: int) -> "subprocess.P
         creationflags=flags,
         process_group=group,
     )
-
-
-def _is_secret(name: str) -> bool:
-    return name.startswith("CLIPARTBOT_") and name.endswith(("TOKEN", "KEY"))
 
 
 @asynccontextmanager

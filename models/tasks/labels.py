@@ -29,10 +29,6 @@ class Naming:
     phrases: tuple[str, ...]  # each label as a sentence has it; the first may be "a person with a guitar"
     person: bool
 
-    @property
-    def sure(self) -> bool:
-        return self.labels[0].score >= SURE
-
 
 def name_picture(vector: Floats, vocabulary: Vocabulary | None = None) -> Naming:
     vocabulary = vocabulary or shipped_vocabulary()

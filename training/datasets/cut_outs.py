@@ -11,13 +11,12 @@ from models.arrays import Pixels
 from models.pictures.folders import picture_files
 from training.datasets import sources
 from training.datasets.drawings import SIDE, image_of
-from training.datasets.public import table
+from training.datasets.pet_photos import BORDER, PET, PetPhoto
 
 _STAMP_FOLDERS = ("animals", "food", "hobbies", "household", "plants", "sports", "vehicles")
 # Model-labelled: the drawings that lie among the photos.
 _DRAWN_STAMPS = ("7spoke256", "bee", "fly", "glass", "hedgehog", "pizza", "rugby_goal_posts")
 _SMALLEST_STAMP = 80
-_PET, _BORDER = 1, 3
 
 
 def stamps(data: Path, *, scoring: bool) -> list[Path]:
@@ -34,17 +33,9 @@ def _is_large_photo(stamp: Path) -> bool:
         return min(image.size) >= _SMALLEST_STAMP
 
 
-def masked_pets(data: Path, *, scoring: bool) -> list[Path]:
-    folder = sources.PETS.folder(data)
-    rows = [row for row in table(folder / "labels.csv") if row["mask"] and (row["split"] == "test") == scoring]
-    return [folder / "images" / f"{row['name']}.jpg" for row in rows]
-
-
-def cut_out_pet(photo: Path) -> Image.Image:
-    with Image.open(photo.parents[1] / "trimaps" / f"{photo.stem}.png") as file:
-        trimap = np.asarray(file)
-    rough = Image.fromarray(np.select([trimap == _PET, trimap == _BORDER], [255, 128]).astype(np.uint8))
-    pet = image_of(photo)
+def cut_out_pet(photo: PetPhoto) -> Image.Image:
+    trimap, pet = photo.trimap(), image_of(photo.path)
+    rough = Image.fromarray(np.select([trimap == PET, trimap == BORDER], [255, 128]).astype(np.uint8))
     middle_of_border = (
         rough.resize(pet.size).filter(ImageFilter.GaussianBlur(3)).point(lambda level: 255 * (level > 140))
     )

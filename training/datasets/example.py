@@ -1,6 +1,7 @@
 """A labelled picture, and the three parts of a data set."""
 
 import io
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +45,11 @@ class Splits(NamedTuple):
     @property
     def classes(self) -> list[str]:
         return sorted({example.label for example in self.train})
+
+
+def name_key(name: str) -> str:
+    """The same for a data set's "Cocacola" or "mrmime" as for the bot's "Coca-Cola" or "Mr. Mime"."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 def numbered(examples: Sequence[Example], classes: Sequence[str]) -> NDArray[np.int64]:

@@ -38,8 +38,3 @@ def logo_queries(data: Path) -> list[Example]:
 def _rows(folder: Path, part: str) -> list[list[str]]:
     lines = (folder / f"{PREFIX}_{part}_set_annotation.txt").read_text(encoding="utf-8").splitlines()
     return [line.split() for line in lines if line.strip()]
-
-
-def brand_key(name: str) -> str:
-    """The same for the data set's "Cocacola" and the bot's "Coca-Cola"."""
-    return "".join(filter(str.isalnum, name.casefold()))

@@ -13,6 +13,7 @@ from training.datasets.styles import ALL, style_sets
 from training.datasets.styles import CREDIT as STYLES_CREDIT
 
 PERSON, NOBODY = "person", "nobody"
+_PET_CLASSES = (*range(151, 269), *range(281, 286))  # ImageNet's dogs and cats
 CREDIT = "; ".join((STYLES_CREDIT, sources.CLOTHES.credit, sources.DIGITS.credit, sources.FASHION_MNIST.credit))
 
 
@@ -56,6 +57,14 @@ def marked(examples: Sequence[Example], shows: str) -> list[Example]:
 def clear(examples: Sequence[Example]) -> list[Example]:
     unclear = marked(examples, "unclear")
     return [example for example in examples if example not in unclear]
+
+
+def without_pets(data: Path, examples: Sequence[Example]) -> list[Example]:
+    """Those of `objects` and `people` that their labels do not give a cat or a dog, or people an animal."""
+    folder = sources.OBJECTS.folder(data)
+    pets = {folder / row["file"] for row in public.table(folder / "labels.csv") if int(row["index"]) in _PET_CLASSES}
+    pets |= {example.path for example in marked(examples, "animal")}
+    return [example for example in examples if example.path not in pets]
 
 
 def _objects(data: Path) -> list[Example]:

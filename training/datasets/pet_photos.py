@@ -1,4 +1,4 @@
-"""The Oxford pets with their species and masks, photos without a pet, and scenes pasted together from both."""
+"""The Oxford pets with their species and masks, and scenes pasted together from them."""
 
 import random
 from collections.abc import Sequence
@@ -14,10 +14,8 @@ from models.pets.breeds import Species
 from models.pictures.decode import view
 from training.datasets import public, sources
 from training.datasets.example import Example
-from training.datasets.persons import marked
 
 PET, GROUND, BORDER = 1, 2, 3  # in a trimap
-_PET_CLASSES = (*range(151, 269), *range(281, 286))  # ImageNet's dogs and cats
 _SCENE_SIDE = 448
 _ANY_SIZE = 4096
 
@@ -87,14 +85,6 @@ def pet_photos(data: Path, split: str, *, masked: bool = True) -> list[PetPhoto]
         for row in public.table(folder / "labels.csv")
         if row["split"] == split and (row["mask"] or not masked)
     ]
-
-
-def without_pets(data: Path, examples: Sequence[Example]) -> list[Example]:
-    """Those of `objects` and `people` that their labels do not give a cat or a dog, or people an animal."""
-    folder = sources.OBJECTS.folder(data)
-    pets = {folder / row["file"] for row in public.table(folder / "labels.csv") if int(row["index"]) in _PET_CLASSES}
-    pets |= {example.path for example in marked(examples, "animal")}
-    return [example for example in examples if example.path not in pets]
 
 
 def crowd(pets: Sequence[PetPhoto], grounds: Sequence[Example], chance: random.Random) -> Scene:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from training.datasets import cut_outs, drawings, public, sources
 from training.datasets.example import Example, Splits, spread
+from training.datasets.pet_photos import pet_photos
 
 PHOTO, CLIP_ART = "photo", "clip art"
 CREDIT = "; ".join(
@@ -27,7 +28,7 @@ def style_sets(data: Path, *, scoring: bool, most: int = ALL) -> dict[str, list[
         *spread(drawings.openclipart(data, scoring=scoring), some(300)),
         *spread(drawings.emoji(people=False, scoring=scoring), some(120)),
     ]
-    pets = [cut_outs.cut_out_pet(file) for file in spread(cut_outs.masked_pets(data, scoring=scoring), some(80))]
+    pets = [cut_outs.cut_out_pet(pet) for pet in spread(pet_photos(data, "test" if scoring else "trainval"), some(80))]
     goods = [drawings.image_of(file) for file in spread(cut_outs.stamps(data, scoring=scoring), most)]
     grounds = [example.source for example in everyday if isinstance(example.source, Path)]
     figures = [drawings.image_of(one) for one in spread(art, some(150))]

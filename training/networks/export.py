@@ -29,6 +29,10 @@ def require_agreement(model: keras.Model, graph: bytes, samples: Floats) -> None
     expected = keras.ops.convert_to_numpy(model(samples, training=False))
     session = onnx_runtime().InferenceSession(graph, providers=["CPUExecutionProvider"])
     (found,) = session.run(None, {"input": samples})
+    require_close(found, expected)
+
+
+def require_close(found: Floats, expected: Floats) -> None:
     difference = np.abs(found - expected).max()
     if not difference <= TOLERANCE * max(1, np.abs(expected).max()):  # written so that NaN fails too
         raise TrainingError(f"The export was refused: its outputs differ from the Keras model's by {difference:.3g}.")

@@ -5,8 +5,7 @@ import numpy as np
 from models.arrays import softmax
 from models.tasks.linear import LinearHead
 from training.datasets.example import Labelled
-from training.errors import TrainingError
-from training.networks.export import TOLERANCE
+from training.networks.export import require_close
 from training.networks.head import fit_head
 from training.report.curves import Curves
 
@@ -18,7 +17,5 @@ def fit_linear(train: Labelled, validation: Labelled, *, freedom: float, seed: i
     # The model is affine, so its answers at each axis and at zero are its weights.
     *at_axes, bias = np.diff(model.predict(np.eye(width + 1, width, dtype=np.float32), verbose=0))[:, 0]
     head = LinearHead(np.array(at_axes) - bias, float(bias))
-    difference = np.abs(head.chance(validation[0]) - softmax(model.predict(validation[0], verbose=0))[:, 1]).max()
-    if not difference <= TOLERANCE:
-        raise TrainingError(f"The export was refused: its outputs differ from the Keras model's by {difference:.3g}.")
+    require_close(head.chance(validation[0]), softmax(model.predict(validation[0], verbose=0))[:, 1])
     return head, curves

@@ -23,8 +23,8 @@ from models.tasks.networks import NETWORK
 from models.tasks.real_people import Media
 from training.datasets import drawings, groups, public, sources
 from training.datasets.character_names import DRAWN, PHOTOGRAPHED, character_prompts
-from training.datasets.characters import character_key, character_pictures
-from training.datasets.example import Example
+from training.datasets.characters import character_pictures
+from training.datasets.example import Example, name_key
 from training.progress import progress
 from training.recipe import Run
 from training.report.curves import save_curves
@@ -83,7 +83,7 @@ async def evaluate(run: Run) -> Scores:
         return cast_of(figures, known.name) if figures else Cast(())
 
     async def names(picture: Picture) -> list[Label]:
-        return [replace(label, name=character_key(label.name)) for label in (await cast(picture)).labels]
+        return [replace(label, name=name_key(label.name)) for label in (await cast(picture)).labels]
 
     singles = await score(run.some(pictures, 1), names)
     casts = [await cast(one.example.picture()) for one in singles]
@@ -113,7 +113,7 @@ def _spoken(labels: Sequence[Label], truth: Sequence[str]) -> set[str]:
 
 
 def _without(characters: Characters, key: str) -> Characters:
-    kept = [place for place, name in enumerate(characters.names) if character_key(name) != key]
+    kept = [place for place, name in enumerate(characters.names) if name_key(name) != key]
     return replace(characters, names=[characters.names[place] for place in kept], vectors=characters.vectors[kept])
 
 

@@ -25,9 +25,9 @@ from models.tasks.networks import NETWORK
 from models.tasks.patch_maps import patch_map
 from models.tasks.vocabulary import match_logits
 from training.datasets import public, sources
-from training.datasets.example import Example, spread
+from training.datasets.example import Example, name_key, spread
 from training.datasets.logo_scenes import LogoPhoto, logo_photos, mosaic, pasted
-from training.datasets.logos import NO_LOGO, brand_key, logo_queries
+from training.datasets.logos import NO_LOGO, logo_queries
 from training.progress import progress
 from training.recipe import Run
 from training.report.curves import save_curves
@@ -77,8 +77,8 @@ async def _name_brands(run: Run, needed: Sequence[LogoPhoto]) -> Brands:
     text = files("training.names").joinpath("brands.txt").read_text(encoding="utf-8")
     entries = [entry.strip() for line in text.splitlines() if line and line[0] != "#" for entry in line.split(";")]
     named = {re.sub(r" \(.*\)", "", entry): re.sub(r"[()]", "", entry) for entry in entries}
-    keys = {brand_key(photo.brand) for photo in needed}
-    names = [name for name in named if not run.sliver or brand_key(name) in keys]
+    keys = {name_key(photo.brand) for photo in needed}
+    names = [name for name in named if not run.sliver or name_key(name) in keys]
     vectors = [(await run.vision.read([brand_prompt(named[name])]))[0] for name in progress(names, "Reading")]
     return Brands(names, np.stack(vectors), LinearHead(np.zeros(0, np.float32), 0))
 
@@ -90,7 +90,7 @@ async def _refine(run: Run, brands: Brands, logos: Sequence[LogoPhoto]) -> Brand
     common, vectors = seen.mean(axis=0), brands.vectors.copy()
     for place, name in enumerate(brands.names):
         if own := [
-            vector for vector, photo in zip(seen, logos, strict=True) if brand_key(photo.brand) == brand_key(name)
+            vector for vector, photo in zip(seen, logos, strict=True) if name_key(photo.brand) == name_key(name)
         ]:
             apart = np.mean(own, axis=0) - common
             # Any part along `common` would favour this brand in every picture.
@@ -104,11 +104,11 @@ async def _fit_judge(run: Run, brands: Brands, logos: Sequence[LogoPhoto], plain
     async def views(picture: Picture) -> list[View]:
         return await views_of(run.vision, picture, run.out)
 
-    keys = [brand_key(name) for name in brands.names]
+    keys = [name_key(name) for name in brands.names]
     with_logos: list[tuple[Floats, bool]] = []
     for photo in progress(logos, "Looking at logos"):
         for view in await views(Picture.of(photo.path.read_bytes())):
-            with_logos += _verdicts(view, brands, keys.index(brand_key(photo.brand)))
+            with_logos += _verdicts(view, brands, keys.index(name_key(photo.brand)))
 
     def judged(without_logos: Sequence[list[View]]) -> Brands:
         wrong = [row for found in without_logos for view in found for row in _verdicts(view, brands, None)]
@@ -137,14 +137,14 @@ def _verdicts(view: View, brands: Brands, truth: int | None) -> list[tuple[Float
 
 async def evaluate(run: Run) -> Scores:
     brands, photos = Brands.read(run.out), logo_photos(run.data)
-    flickr_names = {brand_key(photo.brand): photo.brand for photo in photos}
+    flickr_names = {name_key(photo.brand): photo.brand for photo in photos}
 
     async def all_brands(picture: Picture) -> list[Label]:
         return [sighting.label for sighting in logos_in(await views_of(run.vision, picture, run.out), brands)]
 
     async def as_flickr_has_it(picture: Picture) -> list[Label]:
         return [
-            Label(flickr_names.get(brand_key(found.name), NO_LOGO), found.score) for found in await all_brands(picture)
+            Label(flickr_names.get(name_key(found.name), NO_LOGO), found.score) for found in await all_brands(picture)
         ]
 
     async def coke_or_pepsi(picture: Picture) -> list[Label]:

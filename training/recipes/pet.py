@@ -17,7 +17,8 @@ from models.shipped import Manifest
 from models.tasks.pet import Pet, find_pet
 from training.datasets import public, sources
 from training.datasets.example import Example, spread
-from training.datasets.pet_photos import BORDER, GROUND, PetPhoto, Scene, crowd, pet_photos, side_by_side, without_pets
+from training.datasets.persons import without_pets
+from training.datasets.pet_photos import BORDER, GROUND, PetPhoto, Scene, crowd, pet_photos, side_by_side
 from training.pets.matching import matches_of, pets_in
 from training.pets.naming import breed_of, make_namer
 from training.pets.yardsticks import yardsticks

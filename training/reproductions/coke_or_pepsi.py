@@ -11,8 +11,8 @@ from models.arrays import Floats
 from models.tasks.brands import shipped_brands
 from models.tasks.custom import small_square
 from models.tasks.logo import logos_in, views_of
-from training.datasets.example import Example, Labelled, numbered
-from training.datasets.logos import brand_key, logo_boxes, logo_queries
+from training.datasets.example import Example, Labelled, name_key, numbered
+from training.datasets.logos import logo_boxes, logo_queries
 from training.recipe import Comparison, Run
 
 BRANDS = ("Pepsi", "Cocacola")
@@ -41,7 +41,7 @@ async def reproduce(run: Run) -> list[Comparison]:
 
 async def _names_the_brand(run: Run, query: Example) -> bool:
     sightings = logos_in(await views_of(run.vision, query.picture()), shipped_brands())
-    return bool(sightings) and brand_key(sightings[0].label.name) == brand_key(query.label)
+    return bool(sightings) and name_key(sightings[0].label.name) == name_key(query.label)
 
 
 def _cut_outs(data: Path, rng: random.Random) -> list[Example]:

@@ -8,7 +8,7 @@ import twitchio
 from twitchio import eventsub
 
 from bot.chat.dispatch import Dispatcher
-from bot.chat.message import Message, Reply
+from bot.chat.message import Message
 from bot.chat.viewer import Role
 from bot.errors import SetupError
 from bot.platforms.platform import Status
@@ -42,7 +42,7 @@ class Chat:
         self._client, self._speaker, self.channel = client, speaker, channel
         self.dispatcher, self._limit, self._timing = dispatcher, limit, timing
         self.outbox = Outbox(channel, speaker.id, limit, timing)
-        self._working: dict[asyncio.Task[Reply | None], Message] = {}
+        self._answering: set[asyncio.Task[None]] = set()
         self._handled = RecentIds()
         self._reward_lines = RecentIds()
 
@@ -64,19 +64,8 @@ class Chat:
                 raise SetupError(f"{describe(error)} Is {self._speaker.name} banned in that chat?") from None
             raise
         finally:
-            for task in self._working:
+            for task in self._answering:
                 task.cancel()
-
-    async def answer(self, message: Message) -> Reply | None:
-        """The dispatcher's reply, or None if the message is withdrawn first, even before its work has begun."""
-        task = asyncio.create_task(self.dispatcher.handle(message))
-        self._working[task] = message
-        try:
-            await asyncio.wait([task])
-        finally:
-            withdrawn = self._working.pop(task, None) is None
-            task.cancel()
-        return None if withdrawn or task.cancelled() else task.result()
 
     async def _on_line(self, line: twitchio.ChatMessage) -> None:
         if line.source_broadcaster and line.source_broadcaster.id != self.channel.id:
@@ -90,9 +79,16 @@ class Chat:
             return
         command = self.dispatcher.command_in(typed_text(line))
         if command and self._handled.add(line.id):
-            message = from_chat(line, command, self._client)
-            if reply := await self.answer(message):
-                self.outbox.put(message, reply, thread=line.id)
+            await self._answer(from_chat(line, command, self._client), thread=line.id)
+
+    async def _answer(self, message: Message, thread: str) -> None:
+        """In the listener's own task, so that no deletion can come before the dispatcher knows of the work."""
+        task = asyncio.current_task()
+        assert task
+        self._answering.add(task)
+        task.add_done_callback(self._answering.discard)
+        if reply := await self.dispatcher.handle(message):
+            self.outbox.put(message, reply, thread)
 
     async def _on_deleted(self, event: twitchio.ChatMessageDelete) -> None:
         # Events can overtake each other, so the line itself may be yet to come.
@@ -113,6 +109,3 @@ class Chat:
     def _withdraw(self, matches: Callable[[Message], bool]) -> None:
         self.dispatcher.withdraw(matches)
         self.outbox.withdraw(matches)
-        for task in [task for task, message in self._working.items() if matches(message)]:
-            del self._working[task]
-            task.cancel()

@@ -92,7 +92,7 @@ class Points:
 
     async def _deliver(self, message: Message) -> Reply | None:
         """Run the command and see its picture through. A refusal or None means that the points go back."""
-        reply = await self._chat.answer(message)
+        reply = await self._chat.dispatcher.handle(message)
         if reply is None or not reply.ok:
             return reply
         self._chat.outbox.put(message, reply, thread=None)

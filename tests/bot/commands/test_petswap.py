@@ -37,9 +37,7 @@ async def test_a_viewers_photo_reaches_the_stream_only_once_approved(start_with_
         (request,) = stage.held
         assert stage.showing().data == Path(answer["picture"]).read_bytes()
         assert size_of(answer) == Image.open(pet_photo("black dog")).size
-        assert answer["text"].endswith(
-            f"Your photo joins it on stream if a moderator approves number {request.number}."
-        )
+        assert answer["text"].endswith(f"Your photo shows on stream if a moderator approves number {request.number}.")
         stage.approve(request, by="moderator")
         assert stage.showing() == request.act.picture
 

@@ -80,11 +80,11 @@ async def test_without_photos_a_drawing_matches_and_the_reply_says_why(start_bot
 
 
 async def test_a_locked_photo_does_not_hold_up_the_rest(start_with_pets, ask, monkeypatch):
-    def read_photo(path):
+    def read_picture(path):
         if path.stem == "black dog":
             raise PermissionError("in use")
         return path.read_bytes()
 
-    monkeypatch.setattr(gallery, "read_photo", read_photo)
+    monkeypatch.setattr(gallery, "read_picture", read_picture)
     bot = await start_with_pets("black dog", "white dog")
     assert (await ask(bot, "!petswap black cat"))["match"].endswith("white dog.jpg")

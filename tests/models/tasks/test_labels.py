@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from models.arrays import unit
-from models.tasks.labels import name_picture
+from models.tasks.labels import SURE, name_picture
 from models.tasks.vocabulary import PEOPLE, Kind, shipped_vocabulary
 from tests.fixtures.photos import drawn
 
@@ -19,7 +19,7 @@ def entries_of(naming):
 async def test_a_photo_gets_its_name_first_among_five_falling_scores(look, photos, name):
     naming = name_picture(await look(photos.of(name)))
     scores = [label.score for label in naming.labels]
-    assert (naming.labels[0].name, naming.sure, naming.person) == (name, True, False)
+    assert (naming.labels[0].name, scores[0] >= SURE, naming.person) == (name, True, False)
     assert len({label.name for label in naming.labels}) == 5
     assert scores == sorted(scores, reverse=True)
     assert sum(scores) <= 1.001

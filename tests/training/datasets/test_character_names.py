@@ -2,7 +2,7 @@ from importlib.resources import files
 
 from models.tasks.characters import shipped_characters
 from training.datasets.character_names import character_prompts
-from training.datasets.characters import character_key
+from training.datasets.example import name_key
 
 
 def test_a_thousand_characters_are_listed_once_each_and_shipped():
@@ -12,5 +12,5 @@ def test_a_thousand_characters_are_listed_once_each_and_shipped():
 
 
 def test_every_measured_character_is_listed(shared):
-    measured = {character_key(folder.name) for folder in (shared / "data/characters").iterdir()}
-    assert measured - set(map(character_key, character_prompts())) == set()
+    measured = {name_key(folder.name) for folder in (shared / "data/characters").iterdir()}
+    assert measured - set(map(name_key, character_prompts())) == set()

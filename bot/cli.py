@@ -87,7 +87,7 @@ def doctor(config: Config = None, home: HomeFolder = None) -> None:
 def harvest(
     folder: Annotated[Path, typer.Argument(file_okay=False, help="Where the pictures go.")],
     words: Annotated[
-        Path | None, typer.Option(exists=True, dir_okay=False, help="A word a line. Default: 1,000 common words.")
+        Path | None, typer.Option(exists=True, dir_okay=False, help="A word a line. Default: the 1,000 commonest.")
     ] = None,
     per_word: Annotated[int, typer.Option(min=1, help="Pictures to take from each source for each word.")] = 1,
     config: Config = None,

@@ -114,7 +114,7 @@ class Fetcher:
         except aiohttp.ClientConnectorError as error:
             if isinstance(error.os_error, PrivateAddressError):
                 raise FetchError("That link leads to a private address, so I won't open it.") from None
-            raise FetchError("I can't reach the site of that link.") from None
+            raise FetchError("I can't reach that site.") from None
         except ValueError:
             raise FetchError("That link is not a valid web address.") from None
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError):

@@ -37,7 +37,7 @@ class Namer:
         """Best first. Photos only settle doubts among the pictured breeds, so that the others are at no loss."""
         logits = np.where(self._dogs == (species is Species.DOG), match_logits(self.texts, vector), -1e4)
         shares = softmax(logits)
-        settled = softmax(logits[self.pictured] + self.likenesses @ np.append(vector, 1))
+        settled = softmax(logits[self.pictured] + self.likenesses @ np.append(vector, np.float32(1)))
         shares[self.pictured] = shares[self.pictured].sum() * settled
         return tuple(Label(str(self.names[row]), float(shares[row])) for row in np.argsort(-shares)[:_LABELS])
 
@@ -50,7 +50,7 @@ class Namer:
         return float(softmax(match_logits(self.texts, vector))[self._dogs].sum())
 
     def traits_of(self, vector: Floats, species: Species) -> Floats:
-        return sigmoid(self.traits[list(Species).index(species)] @ np.append(vector, 1))
+        return sigmoid(self.traits[list(Species).index(species)] @ np.append(vector, np.float32(1)))
 
     @cached_property
     def _dogs(self) -> NDArray[np.bool_]:

@@ -24,7 +24,7 @@ class LinearHead:
         return cls(numbers[:-1], float(numbers[-1]))
 
     def write(self, folder: Path) -> None:
-        np.save(folder / _FILE, np.append(self.weights, self.bias).astype(np.float32))
+        np.save(folder / _FILE, np.array([*self.weights, self.bias], np.float32))
 
     def chance(self, features: Floats) -> Floats:
         """The chance of yes, for features along the last axis."""

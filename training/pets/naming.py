@@ -56,5 +56,5 @@ async def _trait(run: Run, species: Species, trait: str) -> Floats:
         return vector
 
     yes, no, lead = _TRAIT_PROMPTS[species, trait]
-    weights: Floats = _SHARPNESS[trait] * np.append(await mean_of(yes) - await mean_of(no), -lead)
+    weights: Floats = _SHARPNESS[trait] * np.append(await mean_of(yes) - await mean_of(no), np.float32(-lead))
     return weights

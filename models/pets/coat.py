@@ -23,7 +23,8 @@ LENGTH = LENGTH_WITHOUT_TEXTURE + SCALES * (1 + len(STEPS))
 VERSION = 1  # raise it when a photo's numbers change, so that saved galleries are indexed again
 
 # A distance is in CIELAB units. These say what a trait, and texture, are worth in them.
-TRAIT_WEIGHTS = np.array([8, 2], np.float32)
+# Few dogs are brindle, so stripes must outweigh a plain dog's nearer colour.
+TRAIT_WEIGHTS = np.array([14, 2], np.float32)
 TEXTURE_WEIGHT = 5
 UNRELATED = 29  # the mean distance between a cat and a dog
 
@@ -50,6 +51,10 @@ class Fur:
 class Coat:
     numbers: Floats  # texture comes last, so that a coat without any can be compared with the rest
     swatches: tuple[Swatch, ...]
+
+    @property
+    def striped(self) -> bool:
+        return bool(self.numbers[3 * len(QUANTILES)] > TRAIT_WEIGHTS[0] / 2)
 
 
 def coat_of(fur: Fur, traits: Floats) -> Coat:

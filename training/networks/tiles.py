@@ -29,20 +29,24 @@ class Lesson:
     vary: Callable[[Floats, np.random.Generator], Floats]
 
 
-def _convolve(maps: keras.KerasTensor, filters: int, size: int = 3, stride: int = 1) -> keras.KerasTensor:
-    maps = layers.Conv2D(filters, size, stride, padding="same", use_bias=False)(maps)
+def _convolve(maps: keras.KerasTensor, filters: int, pool: int | None = None) -> keras.KerasTensor:
+    maps = layers.Conv2D(filters, 3, padding="same", use_bias=False)(maps)
+    if pool:  # first, so that the batch norm has a quarter of the work
+        maps = layers.MaxPool2D(pool, 2)(maps)
     return layers.ReLU()(layers.BatchNormalization(momentum=0.9, scale=False)(maps))
 
 
+def _refine(maps: keras.KerasTensor) -> keras.KerasTensor:
+    return maps + _convolve(_convolve(maps, maps.shape[-1]), maps.shape[-1])
+
+
 def tile_network(width: int, classes: int, seed: int) -> keras.Model:
-    """Logits from a 28 x 28 x 1 tile. The first layer strides: full-size maps cost much and add little."""
+    """Logits from a 28 x 28 x 1 tile, by way of maps of 14, 7 and 3 cells a side."""
     keras.utils.set_random_seed(seed)
     tile = keras.Input((28, 28, 1))
-    maps = _convolve(tile, 2 * width, size=4, stride=2)
-    maps = layers.MaxPool2D()(_convolve(_convolve(maps, 3 * width), 3 * width))
-    maps = _convolve(maps, 6 * width)
-    maps = layers.MaxPool2D(3, 2)(_convolve(maps, 6 * width))
-    maps = _convolve(maps, 12 * width)
+    maps = _convolve(_convolve(tile, 2 * width, pool=2), 3 * width)
+    maps = _refine(_convolve(maps, 4 * width, pool=2))
+    maps = _refine(_convolve(maps, 8 * width, pool=3))
     return keras.Model(tile, layers.Dense(classes)(layers.GlobalAveragePooling2D()(maps)))
 
 

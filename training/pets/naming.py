@@ -17,12 +17,12 @@ from training.recipe import Run
 LIKENESS_WEIGHT = 100  # chosen by leaving out one training photo at a time
 # Prompts for a trait, prompts against it, and the lead in cosine at which it starts to show in training photos.
 _TRAIT_PROMPTS = {
-    (Species.CAT, "striped"): ("a tabby cat|a cat with a striped coat", "a cat|a cat with a solid coat", -0.01),
-    (Species.DOG, "striped"): ("a brindle dog", "a dog", 0.018),
+    (Species.CAT, "striped"): ("a tabby cat|a cat with a striped coat", "a cat|a cat with a solid coat", -0.011),
+    (Species.DOG, "striped"): ("a brindle dog", "a dog", 0.021),
     (Species.CAT, "fluffy"): ("a fluffy long-haired cat", "a smooth short-haired cat", -0.008),
     (Species.DOG, "fluffy"): ("a fluffy long-haired dog", "a smooth short-haired dog", 0.0),
 }
-_SHARPNESS = {"striped": 180, "fluffy": 80}
+_SHARPNESS = {"striped": 540, "fluffy": 80}  # a coat that is half striped would be as near to a plain one
 
 
 async def make_namer(run: Run, photos: Sequence[PetPhoto]) -> Namer:

@@ -11,9 +11,9 @@ from training.report.scores import Scores, score
 from training.variations import vary_garments
 
 USES_ENCODER = False
-WIDTH = 16
-STEPS = 8900
-RATES = {0: 0.01, 0.016: 1, 0.235: 1, 0.236: 0.36, 0.39: 0.31, 0.47: 0.19, 0.63: 0.11, 0.78: 0.053, 1: 0}
+WIDTH = 24
+STEPS = 12_500
+RATES = {0: 0.01, 0.01: 0.6, 0.5: 0.24, 1: 0}
 
 
 async def make(run: Run) -> None:

@@ -1,14 +1,16 @@
 """PetSwap: 24 numbers and three clusterings, beside today's descriptor and exact search.
 
-Each figure is the median distance to the match as a share of the mean distance, so less is better.
+Each figure but the last is the median distance to the match as a share of the mean distance, so less is better.
 """
 
 from collections.abc import Sequence
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from models.arrays import Floats
+from models.pets.breeds import Species
 from models.tasks.pet import Pet
 from training.datasets.example import spread
 from training.datasets.pet_photos import PetPhoto, pet_photos
@@ -48,9 +50,8 @@ async def reproduce(run: Run) -> list[Comparison]:
     }
     run.out.mkdir(parents=True, exist_ok=True)
     earlier.plot_choices(numbers[count:], run.out / "clusters.png", run.seed)
-    pairs = [(query, gallery[match]) for query, match in zip(queries, today, strict=True) if match is not None]
-    sheet(spread(pairs, ON_THE_SHEET)).save(run.out / "matches.png")
-    print(f"The plots and a sheet of matches are in {run.out}.")
+    brindles = await _draw_sheets(run)
+    print(f"The plots and the sheets of matches are in {run.out}.")
     return [
         Comparison("24 numbers, by their own distance", AIM, own.median(own.nearest), SUBSTITUTIONS),
         *(
@@ -58,7 +59,26 @@ async def reproduce(run: Run) -> list[Comparison]:
             for method, matches in methods.items()
             for measure, judge in judges.items()
         ),
+        Comparison("Tabbies that get a brindle, by the bot's own reading of both", None, brindles),
     ]
+
+
+async def _draw_sheets(run: Run) -> float | None:
+    """Match all the photos, with a mask or not: few dogs are brindle. Returns the share of tabbies that get one."""
+    queries, gallery = (run.some(pet_photos(run.data, split, masked=False), 4) for split in ("test", "trainval"))
+    asked, offered = await pets_in(run.vision, queries, None), await pets_in(run.vision, gallery, None)
+    pairs, tabbies, brindles = [], [], []
+    for query, pet, match in zip(queries, asked, matches_of(asked, offered), strict=True):
+        if pet and match is not None and (twin := offered[match]):
+            pairs.append((query, gallery[match]))
+            if pet.species is Species.CAT and pet.coat.striped:
+                tabbies.append(pairs[-1])
+                brindles.append(twin.coat.striped)
+    sheet(spread(pairs, ON_THE_SHEET)).save(run.out / "matches.png")
+    if not tabbies:
+        return None
+    sheet(spread(tabbies, ON_THE_SHEET)).save(run.out / "tabbies.png")
+    return fmean(brindles)
 
 
 def _old_numbers(photo: PetPhoto, pet: Pet | None) -> Floats:

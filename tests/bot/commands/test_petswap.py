@@ -19,6 +19,11 @@ def size_of(answer):
         return image.size
 
 
+async def test_a_tabby_gets_a_brindle_before_a_plain_dog_of_a_nearer_colour(start_with_pets, ask, pet_photo):
+    bot = await start_with_pets("pug_161", "boxer_111")
+    assert matched(await ask(bot, "!petswap", pet_photo("Bengal_147"))) == "boxer_111"
+
+
 async def test_a_pet_gets_the_nearest_coat_of_the_other_species(start_with_pets, ask, pet_photo):
     bot = await start_with_pets(*DOGS, "black cat", "white cat", config="credit = 'the shelter'")
     for mine, twin in (("black cat", "black dog"), ("white dog", "white cat"), ("tabby", "brindle")):

@@ -9,7 +9,8 @@ from bot.classify.fashion import garment_verdict
 from bot.classify.verdict import Verdict, guess, heading_of
 from models.pictures.picture import Picture
 from models.tasks.digit import read_digit
-from models.tasks.labels import Naming, name_picture
+from models.tasks.fashion import spot_garment
+from models.tasks.labels import Naming, led_by, name_picture
 from models.tasks.people import CLEAR
 from models.tasks.spot import SURE_OF_DIGIT, spot
 
@@ -27,6 +28,8 @@ async def anything(context: Context, picture: Picture) -> Verdict:
         digits = await read_digit(vision, picture)
         if digits and digits[0].score > SURE_OF_DIGIT:
             return digit_verdict(digits)
+    if not naming.person and (garment := await spot_garment(vision, vector)):
+        return garment_verdict(led_by(garment, naming.labels))
     return _verdict(naming)
 
 

@@ -11,7 +11,8 @@ from models.label import Label
 from models.pictures.picture import Picture
 from models.tasks.characters import shipped_characters
 from models.tasks.figures import SURE, Cast, cast_of, figures_in
-from models.tasks.taught import led_by, shipped_likeness
+from models.tasks.labels import led_by
+from models.tasks.taught import shipped_likeness
 
 
 def asks_for_character(words: str) -> bool:

@@ -3,8 +3,8 @@
 from bot.chat.context import Context
 from bot.classify.verdict import Verdict
 from models.pictures.picture import Picture
-from models.tasks.labels import name_picture
-from models.tasks.taught import led_by, shipped_likeness
+from models.tasks.labels import led_by, name_picture
+from models.tasks.taught import shipped_likeness
 
 
 async def taught(context: Context, picture: Picture) -> Verdict | None:

@@ -11,6 +11,7 @@ from models.pictures.decode import view
 from models.pictures.picture import Picture
 from models.tasks.ink import TILE
 from models.tasks.networks import best_five, network_shares
+from models.tasks.vocabulary import Kind, shipped_vocabulary
 from models.vision import Vision
 
 TILE_CLASSES = ("T-shirt", "trousers", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "ankle boot")
@@ -31,6 +32,10 @@ SIDE = 10 * TILE
 MOST_TINT = 4  # of 255: what JPEG does to grey
 BLACK = 25
 MOST_DETAIL = 7  # of 255: what is left of an enlarged tile when the tile is taken away
+# Shares of the vocabulary.
+SURELY_A_GARMENT = 0.85
+WAVERING = 0.7
+THOUGHT_OF = 0.005
 
 
 async def name_garment(vision: Vision, picture: Picture, folder: Path | None = None) -> list[Label]:
@@ -38,8 +43,22 @@ async def name_garment(vision: Vision, picture: Picture, folder: Path | None = N
     tile = await vision.workers.decode(tile_in, picture.data)
     if tile is not None:
         return await name_tile(vision, tile, folder)
-    shares = await network_shares(vision, "garment", folder, (await vision.look(picture))[None])
-    return best_five(PHOTO_CLASSES, shares[0])
+    return await _name_photo(vision, await vision.look(picture), folder)
+
+
+async def spot_garment(vision: Vision, vector: Floats) -> Label | None:
+    """The head's answer for a photo that is surely of a garment, where the vocabulary wavers among its many."""
+    vocabulary = shipped_vocabulary()
+    shares = vocabulary.shares(vector)
+    if shares.max() >= WAVERING or shares[vocabulary.of_kind(Kind.GARMENT)].sum() < SURELY_A_GARMENT:
+        return None
+    best, *_ = await _name_photo(vision, vector)
+    # The head would call a glove a hat, so the vocabulary must have thought of its answer too.
+    return best if best.score >= WAVERING and shares[vocabulary.index_of(best.name)] >= THOUGHT_OF else None
+
+
+async def _name_photo(vision: Vision, vector: Floats, folder: Path | None = None) -> list[Label]:
+    return best_five(PHOTO_CLASSES, (await network_shares(vision, "garment", folder, vector[None]))[0])
 
 
 async def name_tile(vision: Vision, tile: Floats, folder: Path | None = None) -> list[Label]:

@@ -1,5 +1,6 @@
 """The five best names for a picture, under the rule that a person is never called anything else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,6 +41,14 @@ def name_picture(vector: Floats, vocabulary: Vocabulary | None = None) -> Naming
     entries = [vocabulary.entries[index] for index in best]
     labels = tuple(Label(entry.name, float(shares[index])) for entry, index in zip(entries, best, strict=True))
     return Naming(labels, tuple(entry.phrase for entry in entries), person=False)
+
+
+def led_by(leader: Label | None, labels: Sequence[Label]) -> list[Label]:
+    """A name from elsewhere comes first, and the other labels share what doubt is left."""
+    if leader is None:
+        return list(labels)
+    others = [label for label in labels if label.name.casefold() != leader.name.casefold()]
+    return [leader, *(Label(label.name, label.score * (1 - leader.score)) for label in others[: COUNT - 1])]
 
 
 def _with_person(vocabulary: Vocabulary, shares: Floats, chance: float) -> Naming:

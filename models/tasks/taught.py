@@ -13,7 +13,6 @@ from models.label import Label
 from models.shipped import shipped
 from models.sighting import Sighting
 from models.tasks.characters import shipped_characters
-from models.tasks.labels import COUNT
 from models.tasks.logo import View
 from models.tasks.real_people import shows_real_person
 from models.tasks.vocabulary import match_logits, shipped_vocabulary
@@ -77,14 +76,6 @@ class Likeness:
         if likeness < best.bar or shows_real_person(vector):
             return None
         return Label(best.name, float(sigmoid(np.asarray(_STEEPNESS * (likeness - best.bar), np.float32))))
-
-
-def led_by(taught: Label | None, labels: Sequence[Label]) -> list[Label]:
-    """A taught name comes first, and the other labels share what doubt is left."""
-    if taught is None:
-        return list(labels)
-    others = [label for label in labels if label.name.casefold() != taught.name.casefold()]
-    return [taught, *(Label(label.name, label.score * (1 - taught.score)) for label in others[: COUNT - 1])]
 
 
 def with_taught_logos(patterns: Sequence[Pattern], views: Sequence[View], brands: Sequence[Sighting]) -> list[Sighting]:

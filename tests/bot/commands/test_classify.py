@@ -7,6 +7,8 @@ from tests.fixtures.photos import drawn, png_of
 from tests.needs import until
 from training.datasets import public
 
+GARMENTS = ("dress/4114a9c0.jpg", "pants/38e03d31.jpg")
+
 
 @pytest.fixture
 async def bot(start_bot):
@@ -80,3 +82,9 @@ async def test_the_card_goes_where_it_can_be_seen_and_on_stream_only_under_appro
     (request,) = await until(lambda: stage.held)
     assert (request.act.title, request.act.picture) == ("A pizza", elsewhere.picture)
     assert stage.showing() is None
+
+
+async def test_a_garment_photo_is_read_unasked_and_keeps_a_finer_name_that_is_sure(bot, ask, shared):
+    dress, jeans = [await ask(bot, "!classify", shared / "data/clothes" / file) for file in GARMENTS]
+    assert dress["text"].startswith("That looks like a dress (")
+    assert ("cardigan" in names(dress), names(jeans)[0]) == (True, "jeans")

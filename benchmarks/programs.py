@@ -15,12 +15,16 @@ from models.encoder.weights import FILES, weights_folder
 async def start(program: str, *arguments: object) -> asyncio.subprocess.Process:
     """`program` is "bot" or "training"."""
     line = (sys.executable, "-m", program, *map(str, arguments))
-    return await asyncio.create_subprocess_exec(*line, stdout=asyncio.subprocess.DEVNULL)
+    return await asyncio.create_subprocess_exec(
+        *line, stdout=asyncio.subprocess.DEVNULL, stderr=asyncio.subprocess.PIPE
+    )
 
 
 async def run(program: str, *arguments: object, passing: tuple[int, ...] = (0,)) -> None:
-    if (status := await (await start(program, *arguments)).wait()) not in passing:
-        raise RuntimeError(f"{program} {arguments[0]} ended with status {status}")
+    process = await start(program, *arguments)
+    _, complaints = await process.communicate()
+    if process.returncode not in passing:
+        raise RuntimeError(f"{program} {arguments[0]} failed: {complaints.decode()}")
 
 
 async def run_ask(home: Path, text: str, *pictures: Path) -> None:

@@ -106,6 +106,8 @@ def _require_fitted(folder: Path) -> None:
 
 
 async def _inputs(run: Run, description: Description, examples: Sequence[Example]) -> Floats:
+    if description.grey and np.shape(np.asarray(examples[0].source)) == (description.side, description.side):
+        return tiles_of(examples)  # IDX pictures at their own size are what the bot would make of them
     return np.stack([await description.inputs(run.vision, one.picture()) for one in progress(examples, "Preparing")])
 
 

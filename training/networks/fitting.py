@@ -10,6 +10,8 @@ from training.datasets.example import Labelled
 from training.progress import progress
 from training.report.curves import Curves
 
+_STEPS_AT_ONCE = 50  # a step of a small network takes less time than Python does between two
+
 
 def balanced_weights(labels: NDArray[np.int64]) -> Floats:
     """A weight for each example that gives every class the same total."""
@@ -34,7 +36,7 @@ def fit(
             keras.losses.SparseCategoricalCrossentropy(True),
             keras.metrics.SparseCategoricalAccuracy("accuracy"),
         )
-    model.compile(optimizer, loss, metrics=[metric])
+    model.compile(optimizer, loss, metrics=[metric], steps_per_execution=_STEPS_AT_ONCE)
     epochs_done = iter(progress(range(epochs), "Training"))
     bar = keras.callbacks.LambdaCallback(
         on_epoch_begin=lambda *_: next(epochs_done), on_train_end=lambda _: next(epochs_done, None)

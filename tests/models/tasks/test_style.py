@@ -4,10 +4,11 @@ from models.tasks.style import style_of
 from tests.fixtures.photos import png_of
 from training.datasets import cut_outs, drawings, public
 from training.datasets.example import spread
+from training.datasets.pet_photos import pet_photos
 
 
 async def test_a_photo_cut_out_on_white_is_still_a_photo(look, shared):
-    pets = spread(cut_outs.masked_pets(shared / "data", scoring=True), 3)
+    pets = spread(pet_photos(shared / "data", "test"), 3)
     pictures = [png_of(cut_outs.on_white(cut_outs.cut_out_pet(pet), random.Random(0))) for pet in pets]
     assert [style_of(await look(picture)) for picture in pictures] == ["photo"] * 3
 

@@ -12,6 +12,7 @@ import psutil
 import pytest
 from PIL import Image
 
+from tests.fakes.jobs import has_ended
 from tests.needs import until
 
 KEYS = ["input", "ok", "text", "error", "labels", "style", "picture", "credit", "match"]
@@ -93,14 +94,7 @@ async def test_the_bot_starts_with_no_account_and_leaves_no_process_behind(clipa
         finally:
             bot.terminate()
     assert children
-    await until(lambda: not any(map(is_alive, children)))
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+    await until(lambda: all(map(has_ended, children)))
 
 
 def test_help_loads_nothing_heavy():

@@ -164,7 +164,8 @@ def _run(
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # off by itself on most desktop CPUs, where it is 1.4x as fast
     if threads:
         os.environ["TF_NUM_INTRAOP_THREADS"] = os.environ["TF_NUM_INTEROP_THREADS"] = str(threads)
-    return Run(data, out, local_vision(threads or os.cpu_count() or 1), sliver, seed, effort)
+    threads = threads or os.cpu_count() or 1
+    return Run(data, out, local_vision(threads), sliver, seed, effort, threads)
 
 
 @contextmanager

@@ -23,6 +23,7 @@ class Run:
     sliver: bool = False  # a few seconds' work, to show that the recipe runs
     seed: int = 0
     effort: float = 1  # the share of its steps that a long training takes
+    threads: int = 1
 
     def steps(self, full: int) -> int:
         return 2 if self.sliver else max(1, round(full * self.effort))

@@ -13,7 +13,6 @@ from models.encoder.weights import CALIBRATION_FILE, REVISION, Weights, weights_
 from models.engine import Engine
 from models.pictures.decode import encoder_pixels
 from models.pictures.svg import draw_svg
-from models.runtime.cores import usable_cores
 from models.runtime.session import RuntimeSession
 from models.shipped import Manifest
 from models.tasks.vocabulary import shipped_vocabulary
@@ -69,6 +68,6 @@ def _both_ways(run: Run, photos: Sequence[Example]) -> dict[str, Floats]:
     """The photos' vectors in int8, with the calibration in `run.out`, and in float32."""
     pictures, vectors = [encoder_pixels(photo.picture().data) for photo in photos], dict[str, Floats]()
     for precision in ("int8", "float32"):
-        engine = Engine.local(precision, usable_cores(), Weights(weights_folder(), run.out / CALIBRATION_FILE))
+        engine = Engine.local(precision, run.threads, Weights(weights_folder(), run.out / CALIBRATION_FILE))
         vectors[precision] = np.concatenate([engine.encode([pixels]) for pixels in progress(pictures, precision)])
     return vectors
